@@ -1,0 +1,64 @@
+//! The ways a command can end other than with success, and their exit codes.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use vsets_graph_core::Stopped;
+
+pub const EXIT_CODES: &str = "\
+Exit codes:
+  0    done
+  1    the verdict is no
+  2    bad usage or input
+  3    no trustworthy answer within the limits
+  130  interrupted";
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// The verdict, already printed, is no.
+    Verdict,
+    /// Bad usage or input. The message names file, line and cause.
+    Input(String),
+    /// No trustworthy answer within the limits.
+    NoAnswer(String),
+    Interrupted,
+    /// Whoever read standard output has left, as `head` does.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn input(message: impl Display) -> Self {
+        Self::Input(message.to_string())
+    }
+
+    pub fn no_answer(message: impl Display) -> Self {
+        Self::NoAnswer(message.to_string())
+    }
+
+    pub fn report(&self) -> ExitCode {
+        let (code, message) = match self {
+            Self::ClosedPipe => (0, None),
+            Self::Verdict => (1, None),
+            Self::Input(message) => (2, Some(message.as_str())),
+            Self::NoAnswer(message) => (3, Some(message.as_str())),
+            Self::Interrupted => (130, Some("interrupted")),
+        };
+        if let Some(message) = message {
+            // With standard error closed there is nobody left to tell.
+            let _ = writeln!(io::stderr(), "vsets: {message}");
+        }
+        ExitCode::from(code)
+    }
+}
+
+impl From<Stopped> for Failure {
+    fn from(stopped: Stopped) -> Self {
+        match stopped {
+            Stopped::Cancelled => Self::Interrupted,
+            Stopped::TimeLimit => Self::no_answer(stopped),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The `vsets` command.
+
+mod arguments;
+mod commands;
+mod failure;
+mod output;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::session::{Session, SessionArgs};
+
+/// Count, sample, learn and teach the vertex covers and independent sets of graphs.
+#[derive(Parser)]
+#[command(name = "vsets", version, max_term_width = 100, after_help = failure::EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    session: SessionArgs,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // The session ends first, so that its progress bar is gone before any message.
+    let outcome = Session::start(cli.session).and_then(|session| cli.command.run(&session));
+    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}

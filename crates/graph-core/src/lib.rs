@@ -1,0 +1,34 @@
+//! Graphs and vertex sets, shared by every layer of `vsets`.
+//!
+//! - [`Graph`] is an immutable undirected graph in O(n + m) memory. Vertices are `0..n`.
+//! - [`BitGraph`] holds the same adjacency as bitset rows, for small or dense pieces.
+//! - [`VertexSet`] is a subset of the vertices, and [`Concept`] names a kind of set and tests
+//!   membership in it.
+//! - [`Labels`] maps vertices to the names that they have in a file.
+//! - [`generators`] builds named families and seeded random graphs.
+//! - [`Control`] carries the time limit, cancellation and progress of a long call.
+//!
+//! ```
+//! use vsets_graph_core::{Concept, VertexSet, generators};
+//!
+//! let square = generators::cycle(4);
+//! let diagonal = VertexSet::from_vertices(4, [0, 2]);
+//! assert!(Concept::Cover.holds(&square, &diagonal));
+//! assert!(Concept::IndependentSet.holds(&square, &diagonal.complement()));
+//! ```
+
+mod bit_graph;
+mod concept;
+mod control;
+pub mod generators;
+mod graph;
+mod labels;
+pub mod random;
+mod vertex_set;
+
+pub use bit_graph::BitGraph;
+pub use concept::Concept;
+pub use control::{Control, Progress, Stopped};
+pub use graph::{Graph, GraphError};
+pub use labels::Labels;
+pub use vertex_set::VertexSet;
