@@ -1,0 +1,17 @@
+//! What the comparison tables in `src/bin/` share. `cargo xtask bench` builds and runs them.
+//!
+//! A table takes [`Options`], asks them for the [`Instance`]s of its suites, [`run`]s
+//! [`vsets`] on each, and prints a row of a [`Table`].
+
+mod baseline;
+mod generated;
+mod options;
+mod process;
+mod suite;
+mod table;
+
+pub use baseline::BaselineRun;
+pub use options::Options;
+pub use process::{Run, run, scratch_folder, vsets, vsets_path};
+pub use suite::Instance;
+pub use table::{Table, geometric_mean, megabytes, seconds, verdict};

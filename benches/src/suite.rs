@@ -1,0 +1,112 @@
+//! Benchmark graphs with their reference values.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use vsets_graph_core::Graph;
+
+/// One graph of a suite.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Instance {
+    /// Its name, such as `hypercube7`.
+    pub name: String,
+    /// The suite that it is in.
+    pub suite: String,
+    /// The log10 of its number of covers.
+    pub log10: Option<f64>,
+    /// The standard error of `log10`; zero for an exact value.
+    pub log10_error: Option<f64>,
+    /// Every digit of its number of covers.
+    pub count: Option<String>,
+    /// The fastest other program.
+    pub fastest_peer: Option<String>,
+    /// The time that program took.
+    pub peer_seconds: Option<f64>,
+    #[serde(skip)]
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// The folder that holds `NAME.gr`.
+    Folder(PathBuf),
+    Generated(fn() -> Graph),
+}
+
+impl Default for Origin {
+    fn default() -> Self {
+        Self::Folder(PathBuf::new())
+    }
+}
+
+impl Instance {
+    /// Its PACE file. A generated graph is written under `target/` first.
+    pub fn path(&self) -> Result<PathBuf> {
+        let file = format!("{}.gr", self.name);
+        match &self.origin {
+            Origin::Folder(folder) => Ok(folder.join(file)),
+            Origin::Generated(generate) => {
+                let path = crate::scratch_folder()?.join(file);
+                let mut out = BufWriter::new(File::create(&path)?);
+                let graph = generate();
+                writeln!(out, "p td {} {}", graph.vertex_count(), graph.edge_count())?;
+                graph.edges().try_for_each(|(u, v)| writeln!(out, "{} {}", u + 1, v + 1))?;
+                out.flush()?;
+                Ok(path)
+            }
+        }
+    }
+
+    /// The graph itself.
+    pub fn graph(&self) -> Result<Graph> {
+        match &self.origin {
+            Origin::Folder(_) => {
+                let text = std::fs::read_to_string(self.path()?)?;
+                let (mut vertices, mut edges) = (0, Vec::new());
+                for line in text.lines() {
+                    match line.split_whitespace().collect::<Vec<_>>()[..] {
+                        [] | ["c", ..] => {}
+                        ["p", _, n, _] => vertices = n.parse()?,
+                        [u, v] => edges.push((u.parse::<usize>()? - 1, v.parse::<usize>()? - 1)),
+                        _ => anyhow::bail!("not a PACE line: {line}"),
+                    }
+                }
+                Ok(Graph::try_from_edges(vertices, edges)?)
+            }
+            Origin::Generated(generate) => Ok(generate()),
+        }
+    }
+}
+
+pub(crate) fn read(table: &Path) -> Result<Vec<Instance>> {
+    let origin = Origin::Folder(table.with_file_name(""));
+    let rows = || -> csv::Result<_> {
+        let reader = csv::ReaderBuilder::new().delimiter(b'\t').from_path(table)?;
+        reader
+            .into_deserialize()
+            .map(|row| Ok(Instance { origin: origin.clone(), ..row? }))
+            .collect()
+    };
+    rows().with_context(|| table.display().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Options;
+
+    #[test]
+    fn an_outside_table_gives_graphs_and_references() {
+        let folder = tempfile::tempdir().unwrap();
+        let table = folder.path().join("suite.tsv");
+        let rows = "name\tsuite\tnote\tcount\nedge\tquick\tx\t3\nother\thuge\t\t\n";
+        std::fs::write(&table, rows).unwrap();
+        std::fs::write(folder.path().join("edge.gr"), "p td 2 1\n1 2\n").unwrap();
+        let options = Options { suite: Some(table), ..Options::default() };
+        let [edge] = options.instances(&["quick"]).unwrap().try_into().unwrap();
+        assert_eq!((edge.count.as_deref(), edge.log10), (Some("3"), None));
+        assert_eq!(edge.graph().unwrap().edge_count(), 1);
+    }
+}
