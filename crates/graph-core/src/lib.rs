@@ -24,6 +24,7 @@ pub mod generators;
 mod graph;
 mod labels;
 pub mod random;
+pub mod search;
 mod vertex_set;
 
 pub use bit_graph::BitGraph;
