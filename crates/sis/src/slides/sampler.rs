@@ -192,13 +192,14 @@ impl<G: Guide> Sampler<G> {
             if_left_out: Positions { words: &if_left_out[..end_word], first_word },
             previous,
         };
-        self.guide.odds(&fork, memory, control)
+        // Leaving the vertex out gives a subgraph of the other branch, so the true odds are at most
+        // 1. Without this cap, the relaxation all but hides three quarters of K(30, 30).
+        Ok(self.guide.odds(&fork, memory, control)?.min(1.0))
     }
 }
 
-/// The tickets of the branch with these odds. Nonsense, such as NaN, gets one.
+/// The tickets of the branch with these odds.
 fn tickets_for(odds: f64) -> u64 {
-    let odds = if odds > f64::MAX { f64::MAX } else { odds };
     ((odds / (1.0 + odds) * TICKETS as f64) as u64).clamp(1, TICKETS - 1)
 }
 
