@@ -22,6 +22,8 @@ mod concept;
 mod control;
 pub mod generators;
 mod graph;
+#[cfg(feature = "io")]
+pub mod io;
 mod labels;
 pub mod random;
 pub mod search;

@@ -1,0 +1,176 @@
+//! The formats with a `p` line: DIMACS in text and binary, PACE, and CNF.
+
+use bitvec::prelude::{BitSlice, Msb0};
+
+use crate::io::Format;
+use crate::io::draft::{Draft, within_edge_limit};
+use crate::io::error::ErrorKind::{Malformed, Truncated};
+use crate::io::error::Result;
+use crate::io::text::{Scanner, leading_number, shown, vertex_index};
+
+const COMMENTS: &[u8] = b"cC%#";
+
+/// `p problem vertices entries`.
+struct Header<'a> {
+    problem: &'a [u8],
+    entries: u64,
+    draft: Draft,
+}
+
+fn header<'a>(scanner: &mut Scanner<'a>, format: Format) -> Result<Header<'a>> {
+    const EXPECTED: &str = "a header such as \"p edge VERTICES EDGES\"";
+    if scanner.next_content(COMMENTS).is_none() {
+        return Err(Truncated.at(scanner.line.max(1), format!("the file ends before {EXPECTED}")));
+    }
+    if !matches!(scanner.clone().word(), Some(b"p" | b"P")) {
+        return Err(scanner.expected(EXPECTED));
+    }
+    scanner.word();
+    let problem = match scanner.peek() {
+        Some(b'0'..=b'9') => b"edge",
+        _ => scanner.word().unwrap_or_default(),
+    };
+    if matches!(problem, b"hs" | b"wcnf") {
+        return Err(scanner.malformed(format!("the problem {} is not a graph", shown(problem))));
+    }
+    let vertices = scanner.number("the number of vertices")?;
+    let draft = Draft::declared(format, 1, vertices, scanner.line)?;
+    let entries = scanner.number("the number of edges")?;
+    within_edge_limit(entries, scanner.line)?;
+    if scanner.peek().is_some() {
+        let cause = "the header has more than two numbers, so this dialect of DIMACS is unknown";
+        return Err(scanner.malformed(cause));
+    }
+    Ok(Header { problem, entries, draft })
+}
+
+/// Reads DIMACS or PACE. They differ only in the letter before an edge.
+pub fn read(text: &[u8]) -> Result<Draft> {
+    let mut scanner = Scanner::new(text);
+    let Header { problem, entries, mut draft } = header(&mut scanner, Format::Dimacs)?;
+    if problem == b"cnf" {
+        return Err(scanner.malformed("this is a formula: read it with --format cnf"));
+    }
+    let mut pace = matches!(problem, b"tw" | b"td" | b"ds" | b"vc" | b"cep");
+    let n = draft.labels.len();
+    draft.pairs.reserve((entries as usize).min(text.len() / 4));
+    while let Some(first) = scanner.next_content(COMMENTS) {
+        pace = first.is_ascii_digit();
+        if !pace {
+            let start = scanner.clone();
+            match scanner.word().unwrap_or_default() {
+                b"e" | b"E" => {}
+                b"a" => draft.dropped.direction = true,
+                // Some converters put the header's letter before every edge.
+                b"p" if scanner.peek().is_some_and(|next| next.is_ascii_digit()) => {}
+                b"p" => return Err(scanner.malformed("a second header: a file holds one graph")),
+                b"n" | b"v" | b"d" | b"x" => {
+                    draft.dropped.weights = true;
+                    continue;
+                }
+                _ => return Err(start.expected("an edge such as \"e 1 2\" or \"1 2\"")),
+            }
+        }
+        draft.pairs.push((scanner.vertex(n)?, scanner.vertex(n)?));
+        if scanner.peek().is_some_and(|next| !COMMENTS.contains(&next)) {
+            if pace {
+                return Err(scanner.expected("the end of the line, as an edge has two ends"));
+            }
+            draft.dropped.weights = true;
+        }
+    }
+    if pace {
+        draft.format = Format::Pace;
+        draft.expect_entries(entries, draft.pairs.len(), scanner.line)?;
+    } else {
+        draft.expect_edges_or_arcs(entries, scanner.line)?;
+    }
+    if problem == b"band" {
+        draft.drop_diagonal();
+    }
+    Ok(draft)
+}
+
+/// The text and the bitmap, if `bytes` starts as binary DIMACS does.
+pub fn split_binary(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (length, digits) = leading_number(bytes)?;
+    let rest = bytes[digits..].strip_prefix(b"\n")?;
+    let parts = bytes.split_at(digits + 1 + length.min(rest.len() as u64) as usize);
+    matches!(rest, [b'c' | b'p', b' ' | b'\t' | b'\n', ..]).then_some(parts)
+}
+
+/// Row `i` of the bitmap holds the columns `0..=i`, padded to whole bytes.
+pub fn read_binary(bytes: &[u8]) -> Result<Draft> {
+    let (preamble, mut bitmap) = split_binary(bytes).ok_or_else(|| {
+        Malformed.at(1, "binary DIMACS starts with the length of a preamble, and the preamble")
+    })?;
+    let mut scanner = Scanner::new(preamble);
+    scanner.next_line();
+    let Header { entries, mut draft, .. } = header(&mut scanner, Format::DimacsBinary)?;
+    let n = draft.labels.len();
+    for v in 0..n {
+        let row = bitmap.split_off(..v / 8 + 1).ok_or_else(|| {
+            Truncated.at(scanner.line, format!("the bitmap ends after {v} of its {n} rows"))
+        })?;
+        let neighbors = BitSlice::<u8, Msb0>::from_slice(row)[..=v].iter_ones();
+        draft.pairs.extend(neighbors.map(|u| (u as u32, v as u32)));
+        within_edge_limit(draft.pairs.len() as u64, scanner.line)?;
+    }
+    if !bitmap.trim_ascii().is_empty() {
+        return Err(scanner.malformed(format!("the bitmap is longer than {n} vertices need")));
+    }
+    draft.expect_edges_or_arcs(entries, scanner.line)?;
+    Ok(draft)
+}
+
+/// Reads a formula whose clauses are edges: a unit clause is a loop.
+///
+/// If all literals are positive its models are the covers, and if all are negative they are the
+/// independent sets.
+pub fn read_cnf(text: &[u8]) -> Result<Draft> {
+    const NO_GRAPH: &str = "so the formula is not a graph (monotone 2-CNF)";
+    let mut scanner = Scanner::new(text);
+    let Header { entries, mut draft, .. } = header(&mut scanner, Format::Cnf)?;
+    let mut clause = Vec::new();
+    let mut negative = None;
+    // SATLIB's files end with a line "%".
+    while scanner.next_content(b"cC#").is_some_and(|first| first != b'%') {
+        while scanner.peek().is_some() {
+            let start = scanner.clone();
+            let word = scanner.word().unwrap_or_default();
+            let digits = word.strip_prefix(b"-").unwrap_or(word);
+            let variable = Scanner::new(digits).try_number();
+            match variable.ok_or_else(|| start.expected("a literal"))? {
+                0 => {
+                    draft.pairs.push(take_edge(&mut clause).ok_or_else(|| {
+                        scanner.malformed(format!("a clause is empty, {NO_GRAPH}"))
+                    })?)
+                }
+                _ if *negative.get_or_insert(digits != word) != (digits != word) => {
+                    let cause = format!("there are positive and negative literals, {NO_GRAPH}");
+                    return Err(scanner.malformed(cause));
+                }
+                _ if clause.len() == 2 => {
+                    let cause = format!("a clause has more than two literals, {NO_GRAPH}");
+                    return Err(scanner.malformed(cause));
+                }
+                variable => clause.push(vertex_index(variable, draft.labels.len(), scanner.line)?),
+            }
+        }
+    }
+    if clause.len() == 1 {
+        return Err(Truncated.at(scanner.line, "the file ends inside a clause"));
+    }
+    draft.pairs.extend(take_edge(&mut clause));
+    draft.expect_entries(entries, draft.pairs.len(), scanner.line)?;
+    if negative == Some(true) {
+        draft.notes.push("all literals are negative: the models are the independent sets".into());
+    }
+    Ok(draft)
+}
+
+fn take_edge(clause: &mut Vec<u32>) -> Option<(u32, u32)> {
+    let edge = (*clause.first()?, *clause.last()?);
+    clause.clear();
+    Some(edge)
+}
