@@ -4,7 +4,9 @@ mod arguments;
 mod commands;
 mod failure;
 mod input;
+mod numbers;
 mod output;
+mod plot;
 mod session;
 
 use std::process::ExitCode;
