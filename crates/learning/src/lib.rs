@@ -1,10 +1,42 @@
 //! Exact learning of the vertex sets of a hidden graph, by asking a teacher.
+//!
+//! The model and the theorems are those of Evans, Fellows, Clark and Wallis, "Algorithms for
+//! Learning and Teaching Sets of Vertices in Graphs".
+//!
+//! - A [`Task`] says which sets are taught: covers, independent sets, dominating sets or feedback
+//!   vertex sets, of any size or of one.
+//! - The traits in [`oracle`] are the queries. Implement them to be the teacher yourself, and wrap
+//!   an oracle to count, cache, limit or record what is asked.
+//! - A [`Teacher`] answers for a graph, exactly, by one of three [`Strategy`]s.
+//! - The [`learners`] are functions of an oracle. [`Algorithm`] names them and knows their bounds.
+//! - What they propose is a graph, as a [`Hypothesis`], or a [`Circuit`].
+//!
+//! ```
+//! use vsets_graph_core::{Concept, generators};
+//! use vsets_learning::oracle::Counted;
+//! use vsets_learning::{Strategy, Task, Teacher, learners};
+//!
+//! let hidden = generators::planted_cover(500, 3, 0.5, 1);
+//! let task = Task::of_size(Concept::Cover, 3);
+//! let mut oracle = Counted::new(Teacher::new(&hidden, task, Strategy::Adversarial, 1)?);
+//! let learned = learners::elimination(task, &mut oracle)?;
+//! assert!(hidden.edges().all(|(u, v)| learned.has_edge(u, v)));
+//! assert!(oracle.counts().equivalence <= 11);
+//! # Ok::<(), vsets_learning::Error>(())
+//! ```
 
+mod algorithm;
 mod circuit;
 mod error;
 mod hypothesis;
+pub mod learners;
 pub mod oracle;
+mod task;
+mod teacher;
 
+pub use algorithm::{Algorithm, Bound, Bounds, Learned};
 pub use circuit::{Circuit, Gate};
 pub use error::{Contradiction, Error};
 pub use hypothesis::Hypothesis;
+pub use task::Task;
+pub use teacher::{Adversary, Strategy, Teacher};

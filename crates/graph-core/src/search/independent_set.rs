@@ -46,6 +46,11 @@ impl IndependentSetSearch {
         }
     }
 
+    /// Vertices that are plainly in no solution. There may be others.
+    pub fn excluded(&self) -> &VertexSet {
+        &self.excluded
+    }
+
     /// An independent set of the size that has all of `contains` and none of `avoids`.
     pub fn find(
         &self,

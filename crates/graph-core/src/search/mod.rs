@@ -61,6 +61,11 @@ impl Budget {
         Self::new(u64::MAX, control)
     }
 
+    /// What can stop the work early.
+    pub fn control(&self) -> &Control {
+        &self.control
+    }
+
     /// Pays for `steps` steps.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), SearchError> {

@@ -1,0 +1,24 @@
+//! Theorems 2.1 and 2.2, and by Lemma 2.4 their versions of fixed size.
+//!
+//! Invariant: the hypothesis is the largest graph that fits the counterexamples so far. It has all
+//! the true edges, so every counterexample is positive and removes at least one false edge.
+
+use crate::oracle::EquivalenceOracle;
+use crate::{Algorithm, Contradiction, Error, Hypothesis, Task};
+
+/// Learns covers or independent sets, of any or one size, from equivalence queries.
+///
+/// It asks at most C(n, 2) + 1, and for covers of size k at most C(k+2, 2) + 1 whatever n is.
+pub fn elimination(task: Task, mut oracle: impl EquivalenceOracle) -> Result<Hypothesis, Error> {
+    let n = oracle.vertex_count();
+    Algorithm::Elimination.check(task, n)?;
+    let mut hypothesis = Hypothesis::complete(n);
+    while let Some(example) = oracle.check_graph(&hypothesis)? {
+        task.vet(n, &example, |set| hypothesis.is_independent(&task.mirror(set)))?;
+        if !example.positive {
+            return Err(Contradiction::Inconsistent(example.set).into());
+        }
+        hypothesis.make_independent(&task.mirror(&example.set))?;
+    }
+    Ok(hypothesis)
+}

@@ -1,0 +1,149 @@
+//! Equivalence of two families of clauses, where a solution is a set that meets every clause.
+//!
+//! A clause of one side only is a witness if a solution of the other side avoids it. Without a
+//! fixed size, that is so exactly when all the other vertices together are a solution.
+
+use std::cmp::Reverse;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rustc_hash::{FxHashMap, FxHashSet};
+use vsets_graph_core::search::{self, Budget, HittingSetSearch};
+use vsets_graph_core::{Concept, Graph, VertexSet};
+
+use super::{Chooser, Strategy};
+use crate::oracle::Counterexample;
+use crate::{Error, Task};
+
+/// The sets that every solution must meet. For independent sets, that every complement must.
+pub(super) fn clauses_of(
+    graph: &Graph,
+    concept: Concept,
+    budget: &mut Budget,
+) -> Result<Vec<Vec<usize>>, Error> {
+    Ok(match concept {
+        Concept::DominatingSet => search::minimal_closed_neighborhoods(graph),
+        Concept::FeedbackSet => search::chordless_cycles(graph, budget)?,
+        _ => graph.edges().map(|(u, v)| vec![u, v]).collect(),
+    })
+}
+
+#[derive(Debug)]
+pub(super) struct ClauseTarget {
+    vertices: usize,
+    clauses: Vec<Vec<usize>>,
+    positions: FxHashMap<Vec<usize>, usize>,
+    sized: Option<(usize, HittingSetSearch)>,
+    /// Clauses of past hypotheses that every solution was found to meet.
+    implied: FxHashSet<Vec<usize>>,
+    /// The number of clauses that each vertex is in.
+    frequencies: Vec<usize>,
+}
+
+impl ClauseTarget {
+    pub(super) fn new(graph: &Graph, task: Task, budget: &mut Budget) -> Result<Self, Error> {
+        let vertices = graph.vertex_count();
+        let clauses = clauses_of(graph, task.concept, budget)?;
+        let search = || HittingSetSearch::new(vertices, clauses.iter().map(Vec::as_slice));
+        let mut frequencies = vec![0; vertices];
+        clauses.iter().flatten().for_each(|&v| frequencies[v] += 1);
+        Ok(Self {
+            vertices,
+            positions: clauses.iter().cloned().zip(0..).collect(),
+            sized: task.size.map(|size| (size, search())),
+            implied: FxHashSet::default(),
+            frequencies,
+            clauses,
+        })
+    }
+
+    pub(super) fn counterexample(
+        &mut self,
+        hypothesis: &[&[usize]],
+        chooser: &mut Chooser,
+        budget: &mut Budget,
+    ) -> Result<Option<Counterexample>, Error> {
+        // Each candidate comes with the label of a set that avoids it.
+        let mut candidates = Vec::new();
+        let mut shared = vec![false; self.clauses.len()];
+        for &clause in hypothesis {
+            match self.positions.get(clause) {
+                Some(&position) => shared[position] = true,
+                None if self.implied.contains(clause) => {}
+                None => candidates.push((clause, true)),
+            }
+        }
+        let unshared = self.clauses.iter().zip(shared).filter(|&(_, shared)| !shared);
+        candidates.extend(unshared.map(|(clause, _)| (clause.as_slice(), false)));
+        match chooser.strategy {
+            Strategy::Helpful => candidates.sort_by_key(|(clause, _)| clause.len()),
+            Strategy::Random => {}
+            Strategy::Adversarial => candidates.sort_by_key(|(clause, _)| Reverse(clause.len())),
+        }
+
+        let mut rival = None;
+        for turn in 0..candidates.len() {
+            budget.control().check()?;
+            let (witness, positive) = chooser.pick(&mut candidates, turn);
+            let avoided = VertexSet::from_vertices(self.vertices, witness.iter().copied());
+            let found = match &self.sized {
+                None if positive => {
+                    extend(self.clauses.iter().map(Vec::as_slice), &avoided, chooser)
+                }
+                None => extend(hypothesis.iter().copied(), &avoided, chooser),
+                Some((size, search)) => {
+                    let of_hypothesis =
+                        || HittingSetSearch::new(self.vertices, hypothesis.iter().copied());
+                    let search =
+                        if positive { search } else { rival.get_or_insert_with(of_hypothesis) };
+                    search.find(*size, &self.preference(&avoided, chooser), budget)?
+                }
+            };
+            if let Some(set) = found {
+                return Ok(Some(Counterexample { set, positive }));
+            } else if positive {
+                self.implied.insert(witness.to_vec());
+            }
+        }
+        Ok(None)
+    }
+
+    /// The vertices outside `avoided`, in the order that a set of fixed size takes them.
+    fn preference(&self, avoided: &VertexSet, chooser: &mut Chooser) -> Vec<usize> {
+        let mut allowed: Vec<_> = avoided.missing().collect();
+        match chooser.strategy {
+            // A vertex in few clauses leaves little doubt about which one it meets.
+            Strategy::Helpful => allowed.sort_by_key(|&v| self.frequencies[v]),
+            Strategy::Random => allowed.shuffle(&mut chooser.random),
+            Strategy::Adversarial => allowed.sort_by_key(|&v| Reverse(self.frequencies[v])),
+        }
+        allowed
+    }
+}
+
+/// A set of any size outside `avoided` that meets every clause. The larger it is, the less a
+/// learner has left to find out about what it avoids.
+fn extend<'a>(
+    clauses: impl Iterator<Item = &'a [usize]>,
+    avoided: &VertexSet,
+    chooser: &mut Chooser,
+) -> Option<VertexSet> {
+    let mut set = VertexSet::empty(avoided.universe());
+    match chooser.strategy {
+        Strategy::Helpful => set = avoided.complement(),
+        Strategy::Random => set.extend(avoided.missing().filter(|_| chooser.random.random())),
+        Strategy::Adversarial => {}
+    }
+    let mut options = Vec::new();
+    for clause in clauses {
+        if !clause.iter().any(|&v| set.contains(v)) {
+            options.clear();
+            options.extend(clause.iter().copied().filter(|&v| !avoided.contains(v)));
+            if options.is_empty() {
+                return None;
+            }
+            set.insert(chooser.pick(&mut options, 0));
+        }
+    }
+    Some(set)
+}
