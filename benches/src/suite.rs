@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use vsets_graph_core::Graph;
+use vsets_graph_core::io::{self, Format, ReadOptions, Writer};
+use vsets_graph_core::{Graph, Labels};
 
 /// One graph of a suite.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -52,8 +53,8 @@ impl Instance {
                 let path = crate::scratch_folder()?.join(file);
                 let mut out = BufWriter::new(File::create(&path)?);
                 let graph = generate();
-                writeln!(out, "p td {} {}", graph.vertex_count(), graph.edge_count())?;
-                graph.edges().try_for_each(|(u, v)| writeln!(out, "{} {}", u + 1, v + 1))?;
+                let labels = Labels::consecutive(1, graph.vertex_count());
+                Writer::new(Format::Pace, &graph, &labels)?.write(&mut out)?;
                 out.flush()?;
                 Ok(path)
             }
@@ -64,17 +65,9 @@ impl Instance {
     pub fn graph(&self) -> Result<Graph> {
         match &self.origin {
             Origin::Folder(_) => {
-                let text = std::fs::read_to_string(self.path()?)?;
-                let (mut vertices, mut edges) = (0, Vec::new());
-                for line in text.lines() {
-                    match line.split_whitespace().collect::<Vec<_>>()[..] {
-                        [] | ["c", ..] => {}
-                        ["p", _, n, _] => vertices = n.parse()?,
-                        [u, v] => edges.push((u.parse::<usize>()? - 1, v.parse::<usize>()? - 1)),
-                        _ => anyhow::bail!("not a PACE line: {line}"),
-                    }
-                }
-                Ok(Graph::try_from_edges(vertices, edges)?)
+                let path = self.path()?;
+                let loaded = io::read_file(&path, &ReadOptions::default());
+                Ok(loaded.with_context(|| path.display().to_string())?.graph)
             }
             Origin::Generated(generate) => Ok(generate()),
         }

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod failure;
 mod input;
+mod memory;
 mod numbers;
 mod output;
 mod plot;

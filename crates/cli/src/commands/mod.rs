@@ -1,13 +1,22 @@
 //! One module for each subcommand.
 
+mod expect;
+mod generate;
+
 use crate::failure::Outcome;
 use crate::session::Session;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Expect(expect::Args),
+    Generate(generate::Args),
+}
 
 impl Command {
     pub fn run(self, session: &Session) -> Outcome {
-        match self {}
+        match self {
+            Self::Expect(args) => expect::run(&args, session),
+            Self::Generate(args) => generate::run(&args, session),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Tests that run the binary, one module for each command.
 
+mod expect;
+mod generate;
 mod usage;
 
 use assert_cmd::Command;
