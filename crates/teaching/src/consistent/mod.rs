@@ -1,0 +1,65 @@
+//! The graphs that are consistent with a set of examples, and a learner that finds one.
+
+pub(crate) mod domination;
+pub(crate) mod incidence;
+
+use vsets_graph_core::{Concept, Control, Graph, VertexSet};
+
+use self::domination::UnknownGraph;
+use self::incidence::{Companions, holders};
+use crate::sat::Formula;
+use crate::set_list::members;
+use crate::{Error, Examples};
+
+/// Builds a graph that gives every example its label: the paper's competent learner.
+///
+/// If the examples teach a graph, the result is equivalent to it. This takes polynomial time for
+/// covers and independent sets, and calls a SAT solver for dominating sets.
+///
+/// # Errors
+/// [`Error::Inconsistent`] if there is no such graph.
+pub fn learn(examples: &Examples, control: &Control) -> Result<Graph, Error> {
+    examples.lesson.check()?;
+    let examples = &*examples.normalized()?;
+    if let Some(index) = examples.positive.iter().position(|set| !examples.has_lesson_size(set)) {
+        let cause = format!("positive example {} has the wrong size", index + 1);
+        return Err(Error::Inconsistent(cause));
+    }
+    if examples.lesson.concept != Concept::DominatingSet {
+        return learn_independence(examples, control);
+    }
+    let mut formula = Formula::new(control);
+    let mut unknown = UnknownGraph::new(&mut formula, examples, None)?;
+    let cause = "whichever edges make the positives dominate make a negative dominate too";
+    unknown.solve(&mut formula)?.ok_or_else(|| Error::Inconsistent(cause.into()))
+}
+
+/// Any pair that shares no positive may be an edge, and each negative needs one such pair.
+fn learn_independence(examples: &Examples, control: &Control) -> Result<Graph, Error> {
+    let Examples { vertices: n, positive, negative, .. } = examples;
+    let companions = Companions::new(*n, positive);
+    let mut is_explained: Vec<_> =
+        negative.iter().map(|set| !examples.has_lesson_size(set)).collect();
+    let mut edges = Vec::new();
+    let mut row = VertexSet::empty(*n);
+    for (u, mut waiting) in holders(*n, negative).into_iter().enumerate() {
+        control.check()?;
+        waiting.retain(|&index| !is_explained[index]);
+        if !waiting.is_empty() {
+            companions.write_row(u, &mut row);
+        }
+        for index in waiting {
+            if let Some(v) = members(negative.get(index)).find(|&v| !row.contains(v)) {
+                edges.push((u, v));
+                is_explained[index] = true;
+            }
+        }
+    }
+    match is_explained.iter().position(|&is_explained| !is_explained) {
+        None => Ok(Graph::from_edges(*n, edges)),
+        Some(index) => Err(Error::Inconsistent(format!(
+            "the positives rule out every edge that could make negative example {} fail",
+            index + 1
+        ))),
+    }
+}

@@ -1,0 +1,204 @@
+//! A first cover: each set grows by the vertices that cover the most weight of open pairs.
+//!
+//! A vertex of high degree fits in few sets, so its pairs weigh more and are covered early. A graph
+//! with too many open pairs to list is covered in passes, each guided by a fresh sample of them.
+
+use rand::RngExt;
+use vsets_graph_core::random::Random;
+use vsets_graph_core::{Control, Graph, VertexSet};
+
+use super::{Problem, non_edge_count};
+use crate::Error;
+
+/// About how many open pairs are listed at once, at 8 bytes each.
+const MAX_LISTED_PAIRS: u64 = 6_000_000;
+/// The most bits that the sets may take: 1 GiB.
+const MAX_SET_BITS: u64 = 1 << 33;
+/// A set takes one in this many candidates between two looks at their scores.
+const BATCH_SHARE: usize = 128;
+/// The worth of an open pair whose other end may yet join the set, against 1 if it has.
+const PROSPECT: f32 = 0.01;
+/// The share of their scores that a candidate pays for the candidates that it shuts out.
+const EXCLUSION_PRICE: f32 = 0.1;
+/// That price is worked out once the candidates have at most this many neighbours per vertex.
+const EXCLUSION_WORK: usize = 32;
+const WORD: usize = usize::BITS as usize;
+
+/// Fails if this many sets would not fit in memory.
+pub fn check_room(graph: &Graph, sets: usize) -> Result<(), Error> {
+    let fits = (sets as u64).saturating_mul(graph.vertex_count() as u64) <= MAX_SET_BITS;
+    fits.then_some(()).ok_or(Error::TooLarge("the positives would take more than 1 GiB"))
+}
+
+pub fn cover(
+    problem: Problem<'_>,
+    random: &mut Random,
+    control: &Control,
+) -> Result<Vec<VertexSet>, Error> {
+    cover_listing(problem, MAX_LISTED_PAIRS, random, control)
+}
+
+fn cover_listing(
+    problem: Problem<'_>,
+    max_listed: u64,
+    random: &mut Random,
+    control: &Control,
+) -> Result<Vec<VertexSet>, Error> {
+    let graph = problem.graph;
+    let all = non_edge_count(graph);
+    let mut sets = Vec::new();
+    let mut estimate = all;
+    loop {
+        let stride = estimate.div_ceil(max_listed).max(1);
+        let mut open = OpenPairs::sample(graph, &sets, stride as usize, random, control)?;
+        // The sets fit a sample better than they fit the rest, so it is not used up.
+        let enough = if stride == 1 { 0 } else { open.count / 4 };
+        estimate = open.count * stride / 3;
+        while open.count > enough {
+            control.check()?;
+            // The open pairs fall geometrically on sparse graphs, which take longest.
+            let left = ((open.count * stride) as f64).ln() / (all as f64).ln_1p();
+            control.report("covering pairs", Some((1.0 - left).max(0.0)));
+            check_room(graph, sets.len())?;
+            let picks = open.pick_set(graph, problem.size().unwrap_or(usize::MAX));
+            let set = problem.complete(&picks, control)?;
+            open.close(&set);
+            sets.push(set);
+        }
+        if stride == 1 {
+            return Ok(sets);
+        }
+    }
+}
+
+/// Non-edges that lie in no set yet.
+struct OpenPairs {
+    partners: Vec<Vec<u32>>,
+    /// A pair weighs the product of the weights of its ends.
+    weights: Vec<f32>,
+    /// The sum of the weights of the partners of each vertex.
+    pending: Vec<f32>,
+    count: u64,
+}
+
+impl OpenPairs {
+    /// The open pairs in every `stride`-th word of each row of the pair matrix.
+    fn sample(
+        graph: &Graph,
+        sets: &[VertexSet],
+        stride: usize,
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<Self, Error> {
+        let n = graph.vertex_count();
+        let mut holders = vec![Vec::new(); n];
+        for set in sets {
+            set.iter().for_each(|v| holders[v].push(set.words()));
+        }
+        let mut partners = vec![Vec::new(); n];
+        let mut adjacent = VertexSet::empty(n);
+        let mut count = 0;
+        for u in graph.vertices() {
+            control.check()?;
+            adjacent.extend(graph.neighbors(u));
+            let first = u / WORD + random.random_range(0..stride);
+            for at in (first..n.div_ceil(WORD)).step_by(stride) {
+                let mut open =
+                    !holders[u].iter().fold(adjacent.words()[at], |all, set| all | set[at]);
+                while open != 0 {
+                    let v = at * WORD + open.trailing_zeros() as usize;
+                    open &= open - 1;
+                    if u < v && v < n {
+                        partners[u].push(v as u32);
+                        partners[v].push(u as u32);
+                        count += 1;
+                    }
+                }
+            }
+            graph.neighbors(u).for_each(|v| adjacent.remove(v));
+        }
+        let weights: Vec<_> = graph.vertices().map(|v| graph.degree(v) as f32 + 1.0).collect();
+        let pending = partners.iter().map(|list| weight_of(list, &weights)).collect();
+        Ok(Self { partners, weights, pending, count })
+    }
+
+    /// An independent set that is maximal or has `max_size` vertices, in the order of choice.
+    /// Its first two vertices are an open pair.
+    fn pick_set(&self, graph: &Graph, max_size: usize) -> Vec<usize> {
+        let n = graph.vertex_count();
+        let mut picks = Vec::new();
+        let mut is_taken = vec![false; n];
+        let (mut gains, mut worths) = (vec![0.0; n], vec![0.0; n]);
+        let mut candidates: Vec<_> = graph.vertices().map(|v| (0.0, v)).collect();
+        while !candidates.is_empty() && picks.len() < max_size {
+            let prospect = if picks.len() == 1 { 0.0 } else { PROSPECT };
+            let mut degrees = 0;
+            for (score, v) in &mut candidates {
+                *score = self.weights[*v] * (gains[*v] + prospect * self.pending[*v]);
+                worths[*v] = *score;
+                degrees += graph.degree(*v);
+            }
+            let is_opening = picks.len() < 2;
+            if !is_opening && max_size >= n && degrees <= EXCLUSION_WORK * n {
+                for (score, v) in &mut candidates {
+                    *score -= EXCLUSION_PRICE * weight_of(graph.neighbor_slice(*v), &worths);
+                }
+            }
+            let room = candidates.len().min(max_size - picks.len());
+            let last = if is_opening { 0 } else { room / BATCH_SHARE };
+            let by_score =
+                |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+            candidates.select_nth_unstable_by(last, by_score);
+            candidates[..last].sort_unstable_by(by_score);
+            for &(_, v) in &candidates[..=last] {
+                if !is_taken[v] {
+                    picks.push(v);
+                    graph
+                        .neighbors(v)
+                        .chain([v])
+                        .for_each(|u| (is_taken[u], worths[u]) = (true, 0.0));
+                    self.partners[v].iter().for_each(|&u| gains[u as usize] += self.weights[v]);
+                }
+            }
+            candidates.retain(|&(_, v)| !is_taken[v]);
+        }
+        picks
+    }
+
+    fn close(&mut self, set: &VertexSet) {
+        let mut ends = 0;
+        for v in set.iter() {
+            let partners = &mut self.partners[v];
+            let before = partners.len();
+            partners.retain(|&u| !set.contains(u as usize));
+            ends += (before - partners.len()) as u64;
+            self.pending[v] = weight_of(partners, &self.weights);
+        }
+        self.count -= ends / 2;
+    }
+}
+
+fn weight_of(vertices: &[u32], weights: &[f32]) -> f32 {
+    vertices.iter().map(|&v| weights[v as usize]).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use vsets_graph_core::{Concept, generators, random};
+
+    use super::*;
+
+    #[test]
+    fn sampled_passes_end_in_a_cover() {
+        for graph in [generators::gnm(300, 700, 1), generators::gnp(130, 0.5, 2)] {
+            let mut random = random::stream(1, &[]);
+            let sets =
+                cover_listing(Problem::any_size(&graph), 500, &mut random, &Control::default())
+                    .unwrap();
+            assert!(sets.iter().all(|set| Concept::IndependentSet.holds(&graph, set)));
+            for (u, v) in graph.complement().edges() {
+                assert!(sets.iter().any(|set| set.contains(u) && set.contains(v)));
+            }
+        }
+    }
+}

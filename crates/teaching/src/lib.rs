@@ -1,0 +1,43 @@
+//! Teaches a graph by examples, in the sense of Evans, Fellows, Clark and Wallis.
+//!
+//! A [`Lesson`] names a family of vertex sets, such as the vertex covers. [`Examples`] are sets
+//! labelled as in or out of it. They *teach* a graph if every graph that gives them those labels
+//! has the same family.
+//!
+//! - [`teach`] builds a small teaching set with a proven lower bound, or the smallest one.
+//!   [`covering_independent_sets`] gives just its positives, which are a pairwise test suite.
+//! - [`PaperExamples`] streams the paper's sets, and [`complete_graph_rival`] is its lower bound.
+//! - [`verify`] decides whether any examples teach, and shows a [`Rival`] if they do not.
+//! - [`learn`] rebuilds a graph from examples alone.
+//!
+//! ```
+//! use vsets_graph_core::{Concept, Control, generators};
+//! use vsets_teaching::{Lesson, Options, Verdict, learn, teach, verify};
+//!
+//! let (graph, control) = (generators::cycle(12), Control::default());
+//! let lesson = Lesson::all(Concept::IndependentSet);
+//! let examples = teach(&graph, lesson, &Options::default(), &control)?.examples;
+//! assert_eq!(examples.negative.len(), 12);
+//! assert!(examples.positive.len() < 10); // The paper's set has 54.
+//!
+//! assert_eq!(verify(&graph, &examples, &control)?, Verdict::Teaches);
+//! assert_eq!(learn(&examples, &control)?, graph);
+//! # Ok::<(), vsets_teaching::Error>(())
+//! ```
+
+mod consistent;
+mod construct;
+mod error;
+mod examples;
+mod sat;
+mod set_list;
+mod verify;
+
+pub use consistent::learn;
+pub use construct::{
+    Options, PaperExamples, TeachingSet, complete_graph_rival, covering_independent_sets, teach,
+};
+pub use error::Error;
+pub use examples::{Examples, Label, Lesson};
+pub use set_list::SetList;
+pub use verify::{Rival, Verdict, verify};
