@@ -2,6 +2,7 @@
 
 mod expect;
 mod generate;
+mod learn;
 
 use crate::failure::Outcome;
 use crate::session::Session;
@@ -9,6 +10,7 @@ use crate::session::Session;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Expect(expect::Args),
+    Learn(learn::Args),
     Generate(generate::Args),
 }
 
@@ -16,6 +18,7 @@ impl Command {
     pub fn run(self, session: &Session) -> Outcome {
         match self {
             Self::Expect(args) => expect::run(&args, session),
+            Self::Learn(args) => learn::run(&args, session),
             Self::Generate(args) => generate::run(&args, session),
         }
     }

@@ -1,0 +1,180 @@
+//! What `vsets learn` prints.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use vsets_learning::learners::Tree;
+use vsets_learning::{Bound, Learned};
+
+use super::Game;
+use super::transcript::{counted, show_clause, show_edge};
+use crate::numbers;
+
+/// The readable report lists what was learned if it has at most this many edges or literals.
+const MAX_LISTED: u64 = 24;
+
+#[derive(Serialize)]
+pub struct Report {
+    of: &'static str,
+    size: Option<usize>,
+    vertices: usize,
+    algorithm: &'static str,
+    teacher: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    equivalent: bool,
+    equivalence_queries: u64,
+    membership_queries: u64,
+    equivalence_bound: Option<String>,
+    membership_bound: Option<String>,
+    learned_edges: Option<u64>,
+    learned_clauses: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tree: Option<TreeReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minimal_covers: Option<Vec<Vec<String>>>,
+    seconds: f64,
+    #[serde(skip)]
+    task: String,
+    #[serde(skip)]
+    formulas: [&'static str; 2],
+    #[serde(skip)]
+    listing: Option<String>,
+}
+
+#[derive(Serialize)]
+struct TreeReport {
+    nodes: usize,
+    expanded: usize,
+    refuted: usize,
+    capped: usize,
+    height: usize,
+    winning_guesses: Option<Vec<Vec<String>>>,
+}
+
+impl Report {
+    pub(super) fn new(game: &Game) -> Self {
+        let (setup, labels) = (game.setup, game.labels);
+        let names = |sets: &[Vec<usize>]| {
+            let names = |set: &Vec<usize>| set.iter().map(|&v| labels.get(v).into()).collect();
+            sets.iter().map(names).collect()
+        };
+        let describe_tree = |tree: &Tree| {
+            let found = tree.statistics();
+            TreeReport {
+                nodes: found.nodes,
+                expanded: found.expanded,
+                refuted: found.refuted,
+                capped: found.capped,
+                height: found.height,
+                winning_guesses: tree.winning_guesses().as_deref().map(names),
+            }
+        };
+        let learned = game.result.as_ref().ok();
+        let (equivalence, membership) =
+            match setup.algorithm.bounds(setup.task, labels.len(), learned) {
+                Some(bounds) => (Some(bounds.equivalence), bounds.membership),
+                None => (None, None),
+            };
+        let digits = |bound: &Option<Bound>| bound.as_ref().map(|bound| bound.value.to_string());
+        let is_built_in = setup.args.program.is_empty();
+        let covers = game.minimal_covers.as_ref().and_then(|covers| covers.as_deref().ok());
+        let mut report = Self {
+            of: setup.task.concept.name(),
+            size: setup.task.size,
+            vertices: labels.len(),
+            algorithm: setup.algorithm.name(),
+            teacher: if is_built_in { setup.args.teacher.name() } else { "program" },
+            seed: is_built_in.then_some(setup.session.seed),
+            equivalent: learned.is_some(),
+            equivalence_queries: game.counts.equivalence,
+            membership_queries: game.counts.membership,
+            equivalence_bound: digits(&equivalence),
+            membership_bound: digits(&membership),
+            learned_edges: None,
+            learned_clauses: None,
+            tree: game.tree.as_ref().map(describe_tree),
+            minimal_covers: covers.map(names),
+            seconds: setup.session.seconds(),
+            task: setup.task.to_string(),
+            formulas: [equivalence, membership].map(|bound| bound.map_or("", |it| it.formula)),
+            listing: None,
+        };
+        let parts: Option<Vec<_>> = match learned {
+            Some(Learned::Graph(graph)) => {
+                let edges = *report.learned_edges.insert(graph.edge_count());
+                (edges <= MAX_LISTED).then(|| graph.edges().map(|e| show_edge(e, labels)).collect())
+            }
+            Some(Learned::Circuit(circuit)) => {
+                let clauses = circuit.clauses().unwrap_or_default();
+                report.learned_clauses = Some(clauses.len());
+                let literals = clauses.iter().map(|clause| clause.len() as u64).sum::<u64>();
+                (literals <= MAX_LISTED)
+                    .then(|| clauses.iter().map(|c| show_clause(c, labels)).collect())
+            }
+            None => None,
+        };
+        report.listing = parts.map(|parts| parts.join(" "));
+        report
+    }
+}
+
+fn row(f: &mut fmt::Formatter, name: &str, value: impl Display) -> fmt::Result {
+    writeln!(f, "{name:<21}{value}")
+}
+
+/// A number of queries beside its bound, which is rounded if it is long.
+fn queries(asked: u64, bound: Option<&str>, formula: &str) -> String {
+    const FIGURES: usize = 15;
+    let Some(digits) = bound else { return asked.to_string() };
+    if digits.len() <= FIGURES {
+        return format!("{asked} of at most {digits}, which is {formula}");
+    }
+    let leading: f64 = digits[..FIGURES].parse().expect("a bound is written in digits");
+    let rounded = numbers::scientific(leading.log10() + (digits.len() - FIGURES) as f64, 3);
+    format!("{asked} of at most about {rounded}, which is {formula}")
+}
+
+fn braces(set: &[String]) -> String {
+    format!("{{{}}}", set.join(", "))
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verb = if self.equivalent { "Learned" } else { "Did not finish learning" };
+        let vertices = counted(self.vertices as u64, "vertex", "vertices");
+        writeln!(f, "{verb} the {} of a graph on {vertices}.", self.task)?;
+        row(f, "learner", self.algorithm)?;
+        row(f, "teacher", self.teacher)?;
+        let asked = [
+            ("equivalence queries", self.equivalence_queries, &self.equivalence_bound),
+            ("membership queries", self.membership_queries, &self.membership_bound),
+        ];
+        for ((name, count, bound), formula) in asked.into_iter().zip(self.formulas) {
+            row(f, name, queries(count, bound.as_deref(), formula))?;
+        }
+        if let Some(TreeReport { nodes, expanded, refuted, capped, height, winning_guesses }) =
+            &self.tree
+        {
+            let fates = format!("{expanded} expanded, {refuted} refuted, {capped} capped");
+            row(f, "tree nodes", format_args!("{nodes} ({fates}), height {height}"))?;
+            if let Some(guesses) = winning_guesses.as_ref().filter(|all| !all.is_empty()) {
+                let guesses: Vec<_> = guesses.iter().map(|guess| braces(guess)).collect();
+                row(f, "winning guesses", guesses.join(" "))?;
+            }
+        }
+        let edges =
+            self.learned_edges.map(|m| format!("a graph with {}", counted(m, "edge", "edges")));
+        let clauses = self.learned_clauses.map(|count| counted(count as u64, "clause", "clauses"));
+        match (edges.or(clauses), self.listing.as_deref()) {
+            (None, _) => {}
+            (Some(result), None | Some("")) => row(f, "result", result)?,
+            (Some(result), Some(listing)) => row(f, "result", format_args!("{result}: {listing}"))?,
+        }
+        if let Some(covers) = &self.minimal_covers {
+            row(f, "minimal covers", covers.len())?;
+            covers.iter().try_for_each(|cover| writeln!(f, "  {}", braces(cover)))?;
+        }
+        Ok(())
+    }
+}

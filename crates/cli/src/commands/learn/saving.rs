@@ -1,0 +1,90 @@
+//! Writing what was learned: a graph in any format, or clauses as DIMACS CNF.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use vsets_graph_core::io::{Format, Writer};
+use vsets_graph_core::{Concept, Labels};
+use vsets_learning::{Learned, Task};
+
+use crate::failure::{Failure, Outcome};
+use crate::{input, output};
+
+#[derive(clap::Args)]
+pub struct SavingArgs {
+    /// Write what was learned to this file: a graph, or clauses as DIMACS CNF
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Format of --output [default: told by its extension, or else pace or cnf]
+    #[arg(long, value_name = "NAME", requires = "output")]
+    #[arg(value_parser = input::format(&Format::WRITABLE))]
+    to: Option<Format>,
+}
+
+impl SavingArgs {
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
+    fn format(&self) -> Option<Format> {
+        self.to.or_else(|| Format::from_path(self.path()?))
+    }
+
+    /// Refuses, before any learning is done, a format that cannot hold the result.
+    pub fn check(&self, is_graph: bool) -> Outcome {
+        match self.format() {
+            Some(format) if !is_graph && format != Format::Cnf => Err(Failure::input(format!(
+                "this learner finds clauses, which {format} cannot hold; name a .cnf file or give \
+                 --to cnf"
+            ))),
+            Some(format) if !Format::WRITABLE.contains(&format) => {
+                Err(Failure::input(format!("{format} cannot be written; --to chooses a format")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn save(&self, learned: &Learned, task: Task, labels: &Labels) -> Outcome {
+        let Some(path) = self.path() else { return Ok(()) };
+        match (learned, self.format().unwrap_or(Format::Pace)) {
+            (Learned::Circuit(circuit), _) => {
+                let clauses = circuit.clauses().expect("every learner's circuit is flat");
+                output::to_file(path, |out| write_cnf(out, task, labels, &clauses))
+            }
+            (Learned::Graph(graph), format) => {
+                let graph = graph.to_graph().map_err(Failure::no_answer)?;
+                if format == Format::Cnf {
+                    let clauses: Vec<[usize; 2]> = graph.edges().map(Into::into).collect();
+                    return output::to_file(path, |out| write_cnf(out, task, labels, &clauses));
+                }
+                let writer = Writer::new(format, &graph, labels).map_err(Failure::input)?;
+                output::to_file(path, |out| writer.write(out))
+            }
+        }
+    }
+}
+
+/// A formula whose models are the solutions, with a variable true for each member.
+fn write_cnf(
+    out: &mut dyn Write,
+    task: Task,
+    labels: &Labels,
+    clauses: &[impl AsRef<[usize]>],
+) -> io::Result<()> {
+    match task.size {
+        None => writeln!(out, "c The models are the {task}.")?,
+        Some(k) => writeln!(out, "c The models with exactly {k} true variables are the {task}.")?,
+    }
+    for (variable, label) in (1_usize..).zip(labels.iter()) {
+        if label != variable.to_string() {
+            writeln!(out, "c variable {variable} is {label:?}")?;
+        }
+    }
+    writeln!(out, "p cnf {} {}", labels.len(), clauses.len())?;
+    let sign = if task.concept == Concept::IndependentSet { "-" } else { "" };
+    for clause in clauses {
+        clause.as_ref().iter().try_for_each(|v| write!(out, "{sign}{} ", v + 1))?;
+        writeln!(out, "0")?;
+    }
+    Ok(())
+}
