@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod example_file;
 mod failure;
 mod input;
 mod memory;

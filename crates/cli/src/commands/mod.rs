@@ -3,6 +3,8 @@
 mod expect;
 mod generate;
 mod learn;
+mod teach;
+mod verify;
 
 use crate::failure::Outcome;
 use crate::session::Session;
@@ -11,6 +13,8 @@ use crate::session::Session;
 pub enum Command {
     Expect(expect::Args),
     Learn(learn::Args),
+    Teach(teach::Args),
+    Verify(verify::Args),
     Generate(generate::Args),
 }
 
@@ -19,6 +23,8 @@ impl Command {
         match self {
             Self::Expect(args) => expect::run(&args, session),
             Self::Learn(args) => learn::run(&args, session),
+            Self::Teach(args) => teach::run(&args, session),
+            Self::Verify(args) => verify::run(&args, session),
             Self::Generate(args) => generate::run(&args, session),
         }
     }

@@ -2,7 +2,9 @@
 
 mod expect;
 mod generate;
+mod teach;
 mod usage;
+mod verify;
 
 use assert_cmd::Command;
 

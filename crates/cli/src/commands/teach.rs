@@ -1,0 +1,206 @@
+//! `vsets teach`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+use vsets_graph_core::{Concept, Stopped};
+use vsets_teaching::{Error, Lesson, Options, PaperExamples};
+
+use crate::example_file::{self, HARD_SEARCH_LIMIT, Header};
+use crate::failure::{Failure, Outcome};
+use crate::input::{GraphArgs, Input};
+use crate::session::Session;
+use crate::{arguments, output};
+
+/// The paper's examples are never held, so they may be more: all the pairs of 10,000 vertices.
+const MAX_STREAMED: u64 = 100_000_000;
+
+/// Write labelled examples that only equivalent graphs are consistent with
+///
+/// The example file is JSON. For independent sets its positives are also a small test suite: they
+/// hold every pair of vertices that are not adjacent.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The sets to teach
+    #[arg(long, value_parser = arguments::concept(&Lesson::CONCEPTS))]
+    of: Concept,
+    /// Teach only the sets of exactly K vertices
+    #[arg(long, value_name = "K")]
+    size: Option<usize>,
+    /// Which examples to choose
+    #[arg(long, value_enum, default_value_t = Construction::Small)]
+    construction: Construction,
+    /// Find the smallest teaching set and prove it so; for small graphs
+    #[arg(long)]
+    minimum: bool,
+    /// Scale the search for fewer positives; 0 keeps the first, greedy choice
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = effort)]
+    effort: f64,
+    /// Refuse sets that would list more than N vertices in all, where their size can explode
+    /// [default: 20000000, or 100000000 for the paper's]
+    #[arg(long, value_name = "N")]
+    max_listed: Option<u64>,
+    /// Stop searching after this long [default: 60s with --minimum, --size or dominating sets]
+    #[arg(long, value_name = "TIME", value_parser = arguments::duration)]
+    time_limit: Option<Duration>,
+    /// Write the example file here, and print a summary [default: standard output]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Construction {
+    /// As few as the search finds
+    Small,
+    /// Every pair, or every set of size K
+    Paper,
+}
+
+fn effort(text: &str) -> Result<f64, &'static str> {
+    let effort = text.parse().ok().filter(|effort| (0.0..f64::INFINITY).contains(effort));
+    effort.ok_or("give a number, 0 or more")
+}
+
+#[derive(Serialize)]
+struct Summary {
+    #[serde(flatten)]
+    header: Header,
+    positives: u64,
+    negatives: u64,
+    minimum: bool,
+    seconds: f64,
+}
+
+/// A file that has been written.
+struct Written {
+    header: Header,
+    counts: [u64; 2],
+    lower_bound: Option<usize>,
+    cut_short: Option<Error>,
+}
+
+pub fn run(args: &Args, session: &Session) -> Outcome {
+    let lesson = Lesson { concept: args.of, size: args.size };
+    let wants_paper = args.construction == Construction::Paper;
+    if wants_paper && args.minimum {
+        return Err(Failure::input("--minimum cannot be used with --construction paper"));
+    }
+    let input = args.graph.load_simple(session)?;
+    let n = input.graph.vertex_count();
+    if args.size.is_some_and(|size| size > n) {
+        session.note(format_args!("the graph has {n} vertices, so there are no {lesson}"));
+    }
+    let path = args.output.as_deref().unwrap_or(Path::new("-"));
+    let written = if wants_paper && PaperExamples::exist_for(lesson) {
+        write_paper(args, lesson, &input, path, session)?
+    } else {
+        if wants_paper {
+            session.note(format_args!("the paper has no set for {lesson}; this is the small one"));
+        }
+        write_small(args, lesson, &input, path, session)?
+    };
+
+    let Written { header, counts: [positives, negatives], lower_bound, cut_short } = written;
+    let minimum = lower_bound.is_some_and(|bound| bound as u64 == positives + negatives);
+    let sentence = format!(
+        "taught the {lesson} with {} examples, {positives} positive and {negatives} negative{}",
+        positives + negatives,
+        match lower_bound {
+            _ if minimum => "; that is the minimum".into(),
+            Some(bound) => format!(
+                "; at least {bound} are needed, {} of them positive",
+                bound as u64 - negatives
+            ),
+            None => String::new(),
+        }
+    );
+    if path == Path::new("-") {
+        session.note(sentence);
+    } else {
+        let summary = Summary { header, positives, negatives, minimum, seconds: session.seconds() };
+        session.print(&summary, |out| writeln!(out, "{}: {sentence}", path.display()))?;
+    }
+    match cut_short {
+        Some(Error::Stopped(Stopped::Cancelled)) => Err(Failure::Interrupted),
+        Some(cause) if args.minimum => Err(Failure::no_answer(format!(
+            "the examples teach, but are not proven fewest: {cause}"
+        ))),
+        Some(cause) => {
+            session.note(format_args!("the search for fewer positives ended early: {cause}"));
+            Ok(())
+        }
+        None => Ok(()),
+    }
+}
+
+fn write_small(
+    args: &Args,
+    lesson: Lesson,
+    input: &Input,
+    path: &Path,
+    session: &Session,
+) -> Outcome<Written> {
+    let is_hard = args.minimum || lesson.size.is_some() || lesson.concept == Concept::DominatingSet;
+    let control = session.control_within(args.time_limit.or(is_hard.then_some(HARD_SEARCH_LIMIT)));
+    let options = Options {
+        seed: session.seed,
+        effort: args.effort,
+        minimum: args.minimum,
+        max_volume: args.max_listed.unwrap_or(Options::default().max_volume),
+    };
+    let taught = vsets_teaching::teach(&input.graph, lesson, &options, &control)?;
+    let header = Header::new(lesson, "small", taught.lower_bound);
+    let counts = save(path, session, |out| {
+        example_file::write(out, &header, &input.labels, |label, sink| {
+            taught.examples.listed(label).iter().try_for_each(sink)
+        })
+    })?;
+    Ok(Written { header, counts, lower_bound: taught.lower_bound, cut_short: taught.cut_short })
+}
+
+fn write_paper(
+    args: &Args,
+    lesson: Lesson,
+    input: &Input,
+    path: &Path,
+    session: &Session,
+) -> Outcome<Written> {
+    let examples =
+        PaperExamples::new(&input.graph, lesson, args.max_listed.unwrap_or(MAX_STREAMED))?;
+    let control = session.control_within(args.time_limit);
+    let header = Header::new(lesson, "paper", None);
+    let counts = save(path, session, |out| {
+        example_file::write(out, &header, &input.labels, |label, sink| {
+            examples
+                .for_each(label, &control, |set| sink(set).map_err(Unwritten))
+                .map_err(|unwritten| unwritten.0)
+        })
+    });
+    // A stream that was stopped comes back as a failure to write.
+    let counts = counts.map_err(|failure| control.check().err().map_or(failure, Failure::from))?;
+    Ok(Written { header, counts, lower_bound: None, cut_short: None })
+}
+
+struct Unwritten(io::Error);
+
+impl From<Stopped> for Unwritten {
+    fn from(stopped: Stopped) -> Self {
+        Self(io::Error::other(stopped))
+    }
+}
+
+fn save(
+    path: &Path,
+    session: &Session,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<[u64; 2]>,
+) -> Outcome<[u64; 2]> {
+    let mut counts = [0; 2];
+    session.pause_progress(|| {
+        output::to_file(path, |out| write(out).map(|written| counts = written))
+    })?;
+    Ok(counts)
+}

@@ -1,0 +1,49 @@
+//! The example file: one JSON object that `teach` writes, and `verify` and `learn` read.
+
+mod read;
+mod write;
+
+use std::path::Path;
+use std::time::Duration;
+
+use vsets_graph_core::{Control, Graph, Labels};
+use vsets_teaching::{Error, Lesson};
+
+pub use self::read::read_for_graph;
+pub use self::write::{Header, write};
+use crate::failure::{Failure, Outcome};
+use crate::input::file_name;
+
+const VERSION: u64 = 1;
+/// The default limit of the searches that can take exponential time.
+pub const HARD_SEARCH_LIMIT: Duration = Duration::from_secs(60);
+
+/// A graph that gives every example of a file its label.
+pub struct Rebuilt {
+    pub graph: Graph,
+    pub labels: Labels,
+    pub lesson: Lesson,
+    pub examples: usize,
+}
+
+/// Reads an example file and runs the consistent learner on it.
+pub fn rebuild(path: &Path, control: &Control) -> Outcome<Rebuilt> {
+    let (examples, labels) = read::read_alone(path)?;
+    let graph = vsets_teaching::learn(&examples, control).map_err(|error| match error {
+        Error::Inconsistent(_) => Failure::input(format!("{}: {error}", file_name(path))),
+        _ => error.into(),
+    })?;
+    let count = examples.positive.len() + examples.negative.len();
+    Ok(Rebuilt { graph, labels, lesson: examples.lesson, examples: count })
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Stopped(stopped) => stopped.into(),
+            Error::OverLimit { .. } => Self::no_answer(format!("{error} (--max-listed raises it)")),
+            Error::TooLarge(_) => Self::no_answer(error),
+            _ => Self::input(error),
+        }
+    }
+}

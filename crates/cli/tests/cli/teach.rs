@@ -1,0 +1,106 @@
+use std::fs;
+
+use predicates::str::contains;
+use serde_json::json;
+
+use crate::{json, vsets};
+
+const PETERSEN: &str = "fixtures/petersen.gr";
+
+#[test]
+fn every_file_that_teach_writes_is_verified() {
+    for of in ["covers", "independent-sets", "dominating-sets"] {
+        for size in [&[][..], &["--size", "4"], &["--size", "7"], &["--size", "11"]] {
+            for construction in ["small", "paper"] {
+                let args = ["teach", PETERSEN, "--of", of, "--construction", construction];
+                let file = json(vsets(&args).args(size));
+                assert_eq!(
+                    (&file["of"], &file["complemented"]),
+                    (&json!(of), &json!(of == "covers"))
+                );
+                let verdict =
+                    json(vsets(&["verify", PETERSEN, "-", "--json"]).write_stdin(file.to_string()));
+                assert_eq!(verdict["teaches"], true, "{args:?} {size:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_papers_set_has_every_pair() {
+    let mut teach = vsets(&["teach", "-", "--of", "covers", "--construction", "paper"]);
+    let file = json(teach.write_stdin("p td 3 2\n1 2\n2 3\n"));
+    let expected = json!({
+        "version": 1, "of": "covers", "size": null, "construction": "paper", "lower_bound": null,
+        "complemented": true, "vertices": ["1", "2", "3"],
+        "positive": [["1", "3"]], "negative": [["1", "2"], ["2", "3"]],
+    });
+    assert_eq!(file, expected);
+}
+
+#[test]
+fn the_file_depends_on_the_seed_and_not_on_the_threads() {
+    let file = |extra: &[&str]| {
+        json(
+            vsets(&["teach", "fixtures/grid8.gr", "--of", "covers", "--effort", "0.1"]).args(extra),
+        )
+    };
+    assert_eq!(file(&["--threads", "1"]), file(&["--threads", "3"]));
+    assert_ne!(file(&[]), file(&["--seed", "2"]));
+}
+
+#[test]
+fn a_minimum_is_proven_or_the_exit_code_says_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("examples.json");
+    let teach = |graph| {
+        let mut command = vsets(&["teach", graph, "--of", "covers", "--minimum", "--json", "-o"]);
+        command.arg(&path);
+        command
+    };
+    // The five non-edges of a pentagon are its maximal independent sets.
+    let summary = json(&mut teach("fixtures/cycle5.gr"));
+    assert_eq!((&summary["minimum"], &summary["lower_bound"]), (&json!(true), &json!(10)));
+
+    let large = "fixtures/model1.gr";
+    let mut cut_short = teach(large);
+    cut_short.args(["--effort", "0", "--time-limit", "0"]).assert().code(3);
+}
+
+#[test]
+fn an_explosion_is_refused_before_anything_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("examples.json");
+    fs::write(&path, "earlier").unwrap();
+    let cases: [(&[&str], _); 2] = [
+        (&["--of", "covers", "--size", "64", "--construction", "paper"], "C(128, 64)"),
+        (&["--of", "dominating-sets", "--max-listed", "100000"], "minimal dominating sets"),
+    ];
+    for (args, cause) in cases {
+        let teach = || {
+            let mut command = vsets(&["teach", "fixtures/hypercube7.gr"]);
+            command.args(args);
+            command
+        };
+        teach().assert().code(3).stdout("").stderr(contains(cause));
+        teach().arg("--output").arg(&path).assert().code(3);
+    }
+    assert_eq!(fs::read_to_string(path).unwrap(), "earlier");
+}
+
+#[test]
+fn bad_usage_is_explained() {
+    let cases: [(&[&str], _); 4] = [
+        (&[], "--of"),
+        (&["--of", "covers", "--effort", "nan"], "0 or more"),
+        (&["--of", "dominating-sets", "--minimum"], "independent sets only"),
+        (&["--of", "covers", "--minimum", "--construction", "paper"], "--minimum"),
+    ];
+    for (args, cause) in cases {
+        vsets(&["teach", PETERSEN]).args(args).assert().code(2).stderr(contains(cause));
+    }
+    let looped = "p td 2 2\n1 2\n2 2\n";
+    let args = ["teach", "-", "--of", "covers"];
+    vsets(&args).write_stdin(looped).assert().code(2).stderr(contains("loop"));
+    vsets(&args).args(["--loops", "ignore"]).write_stdin(looped).assert().success();
+}
