@@ -91,6 +91,10 @@ pub(super) struct Positions<'a> {
 }
 
 impl<'a> Positions<'a> {
+    pub fn len(self) -> usize {
+        self.words[self.first_word..].iter().map(|bits| bits.count_ones() as usize).sum()
+    }
+
     /// The members, last first, as the dynamic program takes them.
     #[inline(always)]
     pub fn backwards(self) -> impl Iterator<Item = usize> + 'a {

@@ -20,6 +20,10 @@ use super::ratios::RatioRow;
 
 /// The share of the total below which a row does not grow.
 const NEGLIGIBLE: f64 = 1e-7;
+/// A guess is at least this over the number of undecided vertices. The relaxation can overrate a
+/// branch by any factor, and would then hide the other behind a small variance. Without the
+/// floor, 60 triangles joined to 121 isolated vertices came out at a third of their count.
+pub(super) const LEAST_ODDS: f64 = 0.1;
 /// Leaves room for one more vertex of the greatest weight.
 const LARGEST_TOTAL: f64 = 1e260;
 /// The vertices to go through between two looks at the clock.
@@ -29,6 +33,9 @@ const CHECK_INTERVAL: usize = 1 << 14;
 type Quad = [f64; 4];
 
 /// Guesses each subtree by the expected number of covers of its [`Relaxation`](super::Relaxation).
+///
+/// Unless that is known to be exact, the odds are at least 0.1 over the number of undecided
+/// vertices, so that a branch which the relaxation underrates still gets visits.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RelaxationGuide;
 
@@ -80,14 +87,16 @@ impl Guide for RelaxationGuide {
         }
 
         let (left_out, covered) = (left_out.after(position), covered.after(position));
-        if let (Some(left_out), Some(covered)) = (left_out, covered) {
-            return Ok(left_out / covered);
-        }
         let ln_total = |total: Option<f64>, set| match total {
             Some(total) => Ok(total.ln()),
             None => ln_large_total(layout, set, control),
         };
-        Ok((ln_total(left_out, if_left_out)? - ln_total(covered, if_covered)?).exp())
+        let odds = match (left_out, covered) {
+            (Some(left_out), Some(covered)) => left_out / covered,
+            _ => (ln_total(left_out, if_left_out)? - ln_total(covered, if_covered)?).exp(),
+        };
+        let least = LEAST_ODDS / if_covered.len() as f64;
+        Ok(if odds < least && !is_exact(layout, if_covered) { least } else { odds })
     }
 }
 
@@ -96,6 +105,13 @@ impl Guide for RelaxationGuide {
 fn miss_chance(layout: &Layout, position: usize, set: Positions<'_>, later: u32) -> f64 {
     let later = later.max(1);
     f64::from(later - layout.forward_degree(position, set.words)) / f64::from(later)
+}
+
+/// Whether the lemma applies to `set`, and so to its subsets: every q is 0 or 1.
+fn is_exact(layout: &Layout, set: Positions<'_>) -> bool {
+    let mut members = set.backwards().zip(0..);
+    members
+        .all(|(position, later)| [0, later].contains(&layout.forward_degree(position, set.words)))
 }
 
 /// Notes the totals of the suffixes of `set`, and that of all of it under `front`, a position

@@ -11,8 +11,9 @@ use vsets_graph_core::random::stream;
 use vsets_graph_core::{Concept, Control, Graph, Stopped, VertexSet};
 
 use super::ratios::RatioRow;
+use super::relaxation_guide::LEAST_ODDS;
 use super::sampler::TICKETS;
-use super::{CountGuide, Guide, Relaxation, RelaxationGuide, Sampler, order};
+use super::{CountGuide, Fork, Guide, Relaxation, RelaxationGuide, Sampler, order};
 use crate::log_space::{ln_add, ln_sum};
 
 fn example() -> Graph {
@@ -51,16 +52,33 @@ fn plain_ln_expected(vertices: &[(f64, f64)]) -> f64 {
     ln_sum(ln_row)
 }
 
-/// The guide as the slides give it: the whole program for each branch.
-fn plain_guide<'a>(graph: &'a Graph, ln_weights: &'a [f64]) -> impl Guide + 'a {
-    CountGuide(|vertices: &[usize]| {
+/// The guide with no tuning: the whole program for each branch.
+struct PlainGuide<'a> {
+    graph: &'a Graph,
+    ln_weights: &'a [f64],
+}
+
+impl PlainGuide<'_> {
+    fn induce(&self, vertices: &[usize]) -> Vec<(f64, f64)> {
         let induced = vertices.iter().enumerate().map(|(at, &v)| {
             let later = &vertices[at + 1..];
-            let degree = later.iter().filter(|&&u| graph.has_edge(u, v)).count();
-            (1.0 - degree as f64 / later.len().max(1) as f64, ln_weights[v])
+            let degree = later.iter().filter(|&&u| self.graph.has_edge(u, v)).count();
+            (1.0 - degree as f64 / later.len().max(1) as f64, self.ln_weights[v])
         });
-        plain_ln_expected(&induced.collect::<Vec<_>>())
-    })
+        induced.collect()
+    }
+}
+
+impl Guide for PlainGuide<'_> {
+    type Memory = ();
+
+    fn odds(&self, fork: &Fork<'_>, (): &mut (), _: &Control) -> Result<f64, Stopped> {
+        let (covered, left_out) =
+            (self.induce(&fork.if_covered()), self.induce(&fork.if_left_out()));
+        let odds = (plain_ln_expected(&left_out) - plain_ln_expected(&covered)).exp();
+        let is_exact = covered.iter().all(|&(q, _)| q == 0.0 || q == 1.0);
+        Ok(if is_exact { odds } else { odds.max(LEAST_ODDS / covered.len() as f64) })
+    }
 }
 
 struct Leaf {
@@ -243,7 +261,8 @@ fn the_tuned_guide_draws_what_its_plain_twin_draws() {
         let weights: Vec<_> = graph.vertices().map(|_| fraction() * ln_weight_range).collect();
         let order = order::default(&graph);
         let tuned = Sampler::custom(&graph, Some(&weights), &order, RelaxationGuide);
-        let plain = Sampler::custom(&graph, Some(&weights), &order, plain_guide(&graph, &weights));
+        let twin = PlainGuide { graph: &graph, ln_weights: &weights };
+        let plain = Sampler::custom(&graph, Some(&weights), &order, twin);
         for (tuned, plain) in ln_weights(&tuned, 8).into_iter().zip(ln_weights(&plain, 8)) {
             assert_close(tuned, plain, 1e-4);
         }
@@ -273,6 +292,15 @@ fn both_sides_of_a_complete_bipartite_graph_are_found() {
     let alternating: Vec<usize> = (0..30).flat_map(|v| [v, v + 30]).collect();
     let sampler = Sampler::custom(&graph, None, &alternating, RelaxationGuide);
     assert_close(ln_sum(ln_weights(&sampler, 4000)) - 4000f64.ln(), 31.0 * 2f64.ln(), 0.3);
+}
+
+#[test]
+fn a_side_that_the_relaxation_underrates_is_visited() {
+    let triangles = generators::product(&generators::edgeless(30), &generators::complete(3));
+    let graph = generators::join(&triangles, &generators::edgeless(62));
+    // 4^30 covers leave out vertices of the triangles, and four times as many the others.
+    let ln_mean = ln_sum(ln_weights(&Sampler::new(&graph), 20_000)) - 20_000f64.ln();
+    assert_close(ln_mean, (5.0 * 4f64.powi(30)).ln(), 0.5);
 }
 
 #[test]
