@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod estimate_report;
 mod example_file;
 mod failure;
 mod input;

@@ -1,4 +1,39 @@
 //! Estimates the number of independent sets, and so of vertex covers, of a graph.
+//!
+//! [`estimate`] picks an estimator, runs it on all cores, and checks the result. Its [`Report`]
+//! has bounds that hold for sure, and either an estimate with an interval or the [`Doubt`] that
+//! made it refuse. Counts are natural logarithms throughout, so that none overflows.
+//!
+//! ```
+//! use vsets_graph_core::{Control, generators};
+//! use vsets_sis::{Options, estimate};
+//!
+//! let graph = generators::hypercube(7);
+//! let unweighted = vec![0.0; graph.vertex_count()];
+//! let report = estimate(&graph, &unweighted, &Options::default(), &Control::default())?;
+//! let [low, high] = report.estimate?.ln_interval.map(f64::exp);
+//! assert!(low < 78685477899897082403.0 && 78685477899897082403.0 < high);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`slides`] has Vaisman's relaxation and sequential sampler, and [`estimate_with`] runs that
+//! sampler with a guide or a vertex order of your own.
 
+mod anneal;
+mod batches;
+mod driver;
+mod greedy;
 pub mod log_space;
+mod options;
+mod planner;
+mod population;
+mod problem;
+mod report;
 pub mod slides;
+mod tally;
+mod verdict;
+
+pub use driver::{estimate, estimate_with};
+pub use options::{Error, Method, Options};
+pub use report::{Bounds, Check, Doubt, Estimate, Estimator, Report};
+pub use tally::ln_lower_bound;

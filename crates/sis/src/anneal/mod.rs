@@ -1,0 +1,21 @@
+//! Annealed importance sampling (Neal, 2001) of the hard-core model, 256 chains at a time.
+//!
+//! A chain starts from the empty set. Each sweep redraws every vertex, at a fugacity that rises
+//! from zero to the vertex's weight. The chain's importance weight has the count as its mean,
+//! however short the schedule; a longer one only lowers the variance.
+//!
+//! - [`lanes`] holds one bit for each chain, so that a redraw is a few vector instructions.
+//! - [`masks`] supplies the random bits, and [`layout`] the order of the vertices.
+//! - [`schedule`] derives the weight, and [`chains`] runs the sweeps.
+//! - [`pilot`] tunes the schedule.
+//! - [`annealer`] looks for sets that the chains fail to reach, and gives them [`cells`] of their
+//!   own.
+
+pub mod annealer;
+pub mod cells;
+pub mod chains;
+pub mod lanes;
+pub mod layout;
+pub mod masks;
+pub mod pilot;
+pub mod schedule;

@@ -1,0 +1,160 @@
+//! Greedy searches: heavy independent sets, which give a lower bound and show where the samplers
+//! should be able to go, and a partition into cliques, which gives an upper bound.
+
+use multiversion::multiversion;
+use rand::seq::SliceRandom;
+use vsets_graph_core::random::Random;
+
+use crate::Bounds;
+use crate::anneal::lanes::{LANES, Lanes};
+use crate::log_space::ln_add;
+use crate::population::{Rows, ones};
+use crate::problem::Problem;
+
+/// The steps that each kind of search may take, once it has made its least number of starts.
+const STEPS: usize = 5_000_000;
+const FEWEST_STARTS: usize = 8;
+/// The most lanes that go to the best sets of the adaptive search.
+const ADAPTIVE_LANES: usize = 64;
+
+/// Maximal independent sets from many starts.
+pub struct Probes {
+    /// One set in each lane, in falling order of weight.
+    pub states: Vec<Lanes>,
+    pub bounds: Bounds,
+    /// The size of the heaviest set.
+    pub size: usize,
+}
+
+impl Probes {
+    pub fn new(problem: &Problem, rows: Option<&Rows>, random: &mut Random) -> Self {
+        let heights = problem.heights();
+        let weigh = |set: Vec<usize>| (set.iter().map(|&v| heights[v]).sum::<f64>(), set);
+        let heaviest_first = |a: &(f64, _), b: &(f64, _)| b.0.total_cmp(&a.0);
+        let cost = |v: usize| (problem.graph.degree(v) + 1) as f64 / heights[v];
+        let mut cheapest: Vec<_> = problem.graph.vertices().collect();
+        cheapest.sort_by(|&u, &v| cost(u).total_cmp(&cost(v)));
+        let mut shuffled = cheapest.clone();
+        shuffled.shuffle(random);
+        // A phase may hide among the cheap vertices, among the costly ones, or anywhere.
+        let starts = (0..cheapest.len()).flat_map(|i| {
+            [
+                cheapest[i],
+                shuffled[i],
+                cheapest[cheapest.len() - 1 - i],
+                shuffled[cheapest.len() - 1 - i],
+            ]
+        });
+
+        let mut sets = Vec::new();
+        if let Some(rows) = rows {
+            let mut seen = vec![false; cheapest.len()];
+            let mut steps = 0;
+            for start in starts.clone().filter(|&v| !std::mem::replace(&mut seen[v], true)) {
+                if steps < STEPS || sets.len() < FEWEST_STARTS {
+                    sets.push(weigh(adaptive(rows, &heights, start, &mut steps)));
+                }
+            }
+            sets.sort_by(heaviest_first);
+            sets.truncate(ADAPTIVE_LANES);
+        }
+        let mut steps = 0;
+        for (attempt, start) in starts.take(LANES - sets.len()).enumerate() {
+            if steps >= STEPS && attempt >= FEWEST_STARTS {
+                break;
+            }
+            let (before, after) = shuffled.split_at(start);
+            sets.push(weigh(match attempt % 3 {
+                0 => in_order(problem, start, cheapest.iter(), &mut steps),
+                1 => in_order(problem, start, cheapest.iter().rev(), &mut steps),
+                _ => in_order(problem, start, after.iter().chain(before), &mut steps),
+            }));
+        }
+        sets.sort_by(heaviest_first);
+
+        let mut states = vec![Lanes::NONE; cheapest.len()];
+        for (index, (_, set)) in sets.iter().enumerate() {
+            let mut lanes = Lanes::NONE;
+            (0..LANES)
+                .filter(|lane| lane * sets.len() / LANES == index)
+                .for_each(|lane| lanes.set(lane));
+            set.iter().for_each(|&v| states[v] = states[v] | lanes);
+        }
+        let (subsets, size) = sets.first().map_or((0.0, 0), |(weight, set)| (*weight, set.len()));
+        let singles = problem.ln_weights.iter().fold(0.0, |sum, &ln_weight| ln_add(sum, ln_weight));
+        let ln_upper = clique_bound(problem, &cheapest);
+        Self {
+            states,
+            bounds: Bounds { ln_lower: subsets.max(singles).min(ln_upper), ln_upper },
+            size,
+        }
+    }
+}
+
+/// Takes `start`, and then each vertex of `order` that is still free.
+fn in_order<'a>(
+    problem: &Problem,
+    start: usize,
+    order: impl Iterator<Item = &'a usize>,
+    steps: &mut usize,
+) -> Vec<usize> {
+    let mut free = vec![true; problem.graph.vertex_count()];
+    let mut set = Vec::new();
+    for v in std::iter::once(start).chain(order.copied()) {
+        if std::mem::take(&mut free[v]) {
+            set.push(v);
+            problem.graph.neighbors(v).for_each(|u| free[u] = false);
+            *steps += problem.graph.degree(v);
+        }
+    }
+    *steps += 4 * free.len();
+    set
+}
+
+/// Takes `start`, and then always the free vertex that blocks the fewest for its weight.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn adaptive(rows: &Rows, heights: &[f64], start: usize, steps: &mut usize) -> Vec<usize> {
+    let mut free = rows.row(start).to_vec();
+    let mut set = vec![start];
+    loop {
+        let mut best = None;
+        for v in ones(&free) {
+            let mut blocked = 0;
+            for (free, row) in free.iter().zip(rows.row(v)) {
+                blocked += u64::from((free & !row).count_ones());
+            }
+            let merit = heights[v] / blocked as f64;
+            if best.is_none_or(|(most, _)| merit > most) {
+                best = Some((merit, v));
+            }
+            *steps += rows.words + 16;
+        }
+        let Some((_, v)) = best else { return set };
+        free.iter_mut().zip(rows.row(v)).for_each(|(free, row)| *free &= row);
+        set.push(v);
+    }
+}
+
+/// A set has at most one vertex of each clique, so the count is at most the product over the
+/// cliques of a partition of one plus their weight.
+fn clique_bound(problem: &Problem, order: &[usize]) -> f64 {
+    let graph = &problem.graph;
+    let mut unplaced = vec![true; graph.vertex_count()];
+    let mut ln_bound = 0.0;
+    for &first in order {
+        if !unplaced[first] {
+            continue;
+        }
+        let mut candidates: Vec<_> = graph.neighbors(first).filter(|&u| unplaced[u]).collect();
+        candidates.sort_by(|&u, &v| problem.ln_weights[u].total_cmp(&problem.ln_weights[v]));
+        candidates.push(first);
+        let mut ln_clique = 0.0;
+        while let Some(v) = candidates.pop() {
+            unplaced[v] = false;
+            ln_clique = ln_add(ln_clique, problem.ln_weights[v]);
+            candidates.retain(|&u| v == first || graph.has_edge(v, u));
+        }
+        ln_bound += ln_clique;
+    }
+    ln_bound
+}

@@ -1,0 +1,105 @@
+//! Turns weights into an estimate, or into the doubt that forbids one.
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::tally::Tally;
+use crate::{Bounds, Doubt, Estimate, Estimator};
+
+/// Above this Pareto index a sample mean converges too slowly to trust (Vehtari and others, 2024).
+const HEAVIEST_TAIL: f64 = 0.7;
+/// A mean with a larger relative error rests on about ten weights or fewer.
+const WIDEST_ERROR: f64 = 0.3;
+/// An estimate that is this many standard errors from a bound contradicts it.
+pub const CONTRADICTION: f64 = 4.5;
+/// Above this variance of ln W, a few hundred weights no longer give a sound mean.
+const LOG_NORMAL_SPREAD: f64 = 1.2;
+
+/// What is settled before the weights are drawn, and they are judged against.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Terms {
+    pub estimator: Estimator,
+    pub bounds: Bounds,
+    /// What another estimator has shown the count to exceed.
+    pub ln_rival: Option<f64>,
+    /// The share of the lower bound's risk that this attempt may spend.
+    pub risk_share: f64,
+    /// Whether ln W may be taken as normal if its variance is too large for a mean.
+    pub log_normal: bool,
+}
+
+impl Terms {
+    pub fn new(estimator: Estimator, bounds: Bounds) -> Self {
+        Self { estimator, bounds, ln_rival: None, risk_share: 1.0, log_normal: false }
+    }
+
+    pub fn judge(&self, tally: &Tally, confidence: f64) -> Result<Estimate, Doubt> {
+        let Bounds { ln_lower, ln_upper } = self.bounds;
+        let (estimator, ln_value, relative_error) = self.read(tally)?;
+        let rounding = 1e-9 * (1.0 + ln_value.abs());
+        let slack = CONTRADICTION * relative_error + rounding;
+        if ln_value + slack < ln_lower || ln_value - slack > ln_upper {
+            return Err(Doubt::OutOfBounds);
+        }
+        if self.ln_rival.is_some_and(|ln_rival| ln_value + slack < ln_rival) {
+            return Err(Doubt::Disagreement);
+        }
+        let ln_value = ln_value.max(ln_lower).min(ln_upper);
+        let reach = quantile(confidence, tally.count()) * relative_error;
+        let ln_lower_bound = tally.ln_lower_bound(1.0 - (1.0 - confidence) * self.risk_share);
+        Ok(Estimate {
+            ln_value,
+            relative_error,
+            confidence,
+            ln_interval: [
+                (ln_value - reach).max(ln_lower) - rounding,
+                (ln_value + reach).min(ln_upper) + rounding,
+            ],
+            ln_lower_bound: ln_lower_bound.max(ln_lower).min(ln_value) - rounding,
+            samples: tally.count(),
+            estimator,
+            checks: estimator.checks(),
+        })
+    }
+
+    /// The value and its error, if the weights can give them.
+    fn read(&self, tally: &Tally) -> Result<(Estimator, f64, f64), Doubt> {
+        if self.estimator == Estimator::Bounds {
+            return Ok((self.estimator, self.bounds.ln_lower, 0.0));
+        }
+        if self.log_normal
+            && tally.spread() > LOG_NORMAL_SPREAD
+            && let Some((ln_value, error)) = tally.log_normal_fit()
+        {
+            return Ok((Estimator::AnnealedLogNormal, ln_value, error));
+        }
+        let (index, error) = (tally.tail_index(), tally.relative_error());
+        if index > HEAVIEST_TAIL && index.is_finite() {
+            Err(Doubt::HeavyTail(index))
+        } else if error > WIDEST_ERROR {
+            Err(Doubt::TooFewSamples)
+        } else if self.estimator == Estimator::Sequential {
+            // Its weights can all be equal while a branch of chance 1/N is still unseen.
+            Ok((self.estimator, tally.ln_mean(), error.max(1.0 / tally.count() as f64)))
+        } else {
+            Ok((self.estimator, tally.ln_mean(), error))
+        }
+    }
+}
+
+/// How many standard errors an interval reaches to each side, by Student's law.
+pub fn quantile(confidence: f64, samples: u64) -> f64 {
+    // More degrees of freedom change nothing that matters, and strain the inversion.
+    let freedom = samples.saturating_sub(1).clamp(1, 5000) as f64;
+    let law = StudentsT::new(0.0, 1.0, freedom).expect("the parameters are positive");
+    -law.inverse_cdf((1.0 - confidence) / 2.0)
+}
+
+/// What the count exceeds all but surely, given a few unbiased weights.
+pub fn ln_floor(tally: &Tally) -> Option<f64> {
+    // By Markov's inequality, one mean in 10,000 at most is that many times too high.
+    let markov = 1e4f64.ln();
+    let error = tally.relative_error();
+    let margin = if error < WIDEST_ERROR { 1.5 * CONTRADICTION * error } else { markov };
+    Some(tally.ln_mean() - margin).filter(|floor| floor.is_finite())
+}
