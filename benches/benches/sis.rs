@@ -1,0 +1,44 @@
+//! The inner loops of `vsets-sis`.
+
+use std::hint::black_box;
+
+use criterion::Criterion;
+use vsets_graph_core::generators::{self, Model};
+use vsets_graph_core::{Control, random};
+use vsets_sis::slides::{Relaxation, Sampler};
+
+fn sequential(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("sequential");
+    let graphs = [
+        ("model2", generators::model(Model::Two, 1)),
+        ("model3", generators::model(Model::Three, 1)),
+        ("model4", generators::model(Model::Four, 1)),
+        ("hypercube7", generators::hypercube(7)),
+    ];
+    for (name, graph) in &graphs {
+        group.bench_function(format!("set-up/{name}"), |bencher| {
+            bencher.iter(|| Sampler::new(black_box(graph)));
+        });
+        let (sampler, control) = (Sampler::new(graph), Control::default());
+        let (mut scratch, mut random) = (sampler.scratch(), random::stream(1, &[]));
+        group.bench_function(format!("draw/{name}"), |bencher| {
+            bencher.iter(|| sampler.draw(&mut scratch, &mut random, &control));
+        });
+    }
+}
+
+fn relaxation(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("relaxation");
+    let control = Control::default();
+    let large = Relaxation::new(&generators::grid(100, 100));
+    group.bench_function("float/grid100", |bencher| bencher.iter(|| large.ln_expected(&control)));
+    let small = Relaxation::new(&generators::grid(8, 8));
+    group.bench_function("fraction/grid8", |bencher| bencher.iter(|| small.expected(&control)));
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(20).configure_from_args();
+    sequential(&mut criterion);
+    relaxation(&mut criterion);
+    criterion.final_summary();
+}
