@@ -29,8 +29,9 @@ use crate::{arguments, output};
 #[derive(clap::Args)]
 #[command(override_usage = "vsets learn [OPTIONS] <GRAPH>\n       \
                             vsets learn [OPTIONS] --vertices <N> -- <PROGRAM>...")]
-#[command(mut_arg("graph", |graph| graph.required(false).required_unless_present("vertices")))]
 pub struct Args {
+    #[command(flatten)]
+    graph: Option<GraphArgs>,
     /// The kind of set to learn
     #[arg(long, default_value = "covers", value_parser = arguments::concept(&Task::CONCEPTS))]
     of: Concept,
@@ -78,9 +79,6 @@ pub struct Args {
     /// A program that answers the queries, one line each (see docs/learning-protocol.md)
     #[arg(last = true, requires = "vertices", help_heading = "An outside teacher")]
     program: Vec<OsString>,
-
-    #[command(flatten)]
-    graph: Option<GraphArgs>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
