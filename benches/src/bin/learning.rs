@@ -206,7 +206,7 @@ fn monotone() -> Result<()> {
 fn k_dominating_sets() -> Result<()> {
     let header = ["k", "n", "Helpful", "Random", "Adversarial", "Brute force, C(n,k) + 1"];
     let table = Table::new("Queries of fitting for the k-dominating sets of G(n, 1/2)", &header);
-    for (k, n) in [3, 4, 5, 6].into_iter().flat_map(|k| [20, 40].map(|n| (k, n))) {
+    for (k, n) in [3, 4, 6, 8].into_iter().flat_map(|k| [20, 30, 40].map(|n| (k, n))) {
         let [helpful, random, adversarial, bound] =
             against_each_teacher(&gnp(n, 0.5, 1), Task::of_size(DominatingSet, k))?;
         table.row(&[&k, &n, &helpful, &random, &adversarial, &bound]);

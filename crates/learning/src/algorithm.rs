@@ -7,8 +7,8 @@ use crate::learners::{self, Order, Tree};
 use crate::oracle::FullOracle;
 use crate::{Circuit, Error, Hypothesis, Task};
 
-/// Brute force keeps every solution, so it refuses to go through more sets than this.
-const MAX_BRUTE_FORCE_SETS: u64 = 50_000_000;
+/// Brute force keeps every answer, so it refuses to go through more sets than this.
+const MAX_BRUTE_FORCE_SETS: u64 = 10_000_000;
 
 /// One of the [`learners`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,12 @@
 //! Learns the sets of one size k by fitting clauses to examples.
 //!
-//! A teacher of size k says nothing about larger sets, so a non-solution cannot be grown to find
-//! the clause that it misses. The clause is guessed instead: a small set of vertices outside the
-//! non-solution that meets every known solution. A true clause is such a set, and the more
-//! solutions are known, the fewer others there are.
+//! A teacher of size k says nothing about larger sets, so a non-solution cannot be grown by queries
+//! until only its clause is left. It is grown on the evidence instead. A vertex that would complete
+//! a known solution goes to the clause. Of the others, the next to be added is the one that the
+//! nearby examples most often show in non-solutions. A wrong guess is refuted by a later solution.
 //!
-//! Invariant: the clauses accept every known solution, and each known non-solution is on the list
-//! of a clause that rejects it.
-
-use std::cmp::Reverse;
+//! Growing on the solutions alone, as a greedy set cover does, took 952 queries in place of about
+//! 400 for the 5-sets of G(20, 1/2), and did not finish G(40, 1/2) in minutes.
 
 use vsets_graph_core::{Control, VertexSet};
 
@@ -16,10 +14,16 @@ use crate::oracle::{ExtendedEquivalenceOracle, MembershipOracle, ask_batch};
 use crate::{Algorithm, Circuit, Contradiction, Error, Task};
 
 const BATCH: usize = 256;
+/// An example's weight halves with each of its vertices outside the growing set, down to 1 from this.
+/// Factors from 0.15 to 0.5 were within 10% of each other.
+const FULL_WEIGHT: u64 = 1 << 36;
+/// Added to the weight of both labels, so that faint evidence counts for little.
+const PRIOR_WEIGHT: u64 = FULL_WEIGHT >> 7;
 
 /// Learns dominating or feedback vertex sets of one size from extended equivalence queries alone.
 ///
-/// No set is a counterexample twice, so it asks at most C(n, k) + 1, and in practice far fewer.
+/// No set is a counterexample twice, so it asks at most C(n, k) + 1. For the dominating sets of
+/// random graphs it was measured to ask about n² or fewer, whatever k is.
 pub fn fitting(
     task: Task,
     mut oracle: impl ExtendedEquivalenceOracle,
@@ -27,17 +31,15 @@ pub fn fitting(
 ) -> Result<Circuit, Error> {
     let n = oracle.vertex_count();
     Algorithm::Fitting.check(task, n)?;
-    let mut fit = Fit::new(n);
+    let mut fit = Fit::new(n, task);
+    // The first guess is that there is no solution.
+    fit.clauses.push(Clause { members: VertexSet::empty(n), rejected: Vec::new() });
     loop {
         let hypothesis = fit.circuit();
         let Some(example) = oracle.check_circuit(&hypothesis)? else { return Ok(hypothesis) };
         task.vet(n, &example, |set| hypothesis.accepts(set))?;
-        let unexplained =
-            if example.positive { fit.add_solution(&example.set) } else { vec![example.set] };
-        for set in unexplained {
-            control.check()?;
-            fit.rejecter(&set)?.rejected.push(set);
-        }
+        fit.add(&example.set, example.positive);
+        fit.repair(control)?;
     }
 }
 
@@ -49,23 +51,14 @@ pub fn brute_force(
 ) -> Result<Circuit, Error> {
     let n = oracle.vertex_count();
     Algorithm::BruteForce.check(task, n)?;
-    let all_sets = || subsets(n, task.size.unwrap_or_default());
-    let mut fit = Fit::new(n);
-    let mut answers = Vec::new();
-    let mut unasked = all_sets().peekable();
+    let mut fit = Fit::new(n, task);
+    let mut unasked = subsets(n, fit.examples.size).peekable();
     while unasked.peek().is_some() {
         let batch: Vec<_> = unasked.by_ref().take(BATCH).collect();
-        for (set, solves) in batch.iter().zip(ask_batch(&mut oracle, &batch)?) {
-            answers.push(solves);
-            if solves {
-                fit.add_solution(set);
-            }
-        }
+        let answers = ask_batch(&mut oracle, &batch)?;
+        batch.iter().zip(answers).for_each(|(set, solves)| fit.add(set, solves));
     }
-    for (set, _) in all_sets().zip(answers).filter(|&(_, solves)| !solves) {
-        control.check()?;
-        fit.rejecter(&set)?;
-    }
+    fit.repair(control)?;
     let hypothesis = fit.circuit();
     let Some(example) = oracle.check_circuit(&hypothesis)? else { return Ok(hypothesis) };
     task.vet(n, &example, |set| hypothesis.accepts(set))?;
@@ -81,67 +74,164 @@ fn subsets(n: usize, size: usize) -> impl Iterator<Item = VertexSet> {
     members.map(move |members| VertexSet::from_vertices(n, members))
 }
 
+/// Labelled sets of one size, numbered as they came.
+struct Examples {
+    size: usize,
+    labels: Vec<bool>,
+    members: Vec<u32>,
+    /// The examples that each vertex is in.
+    occurrences: Vec<Vec<u32>>,
+}
+
+impl Examples {
+    fn members(&self, example: usize) -> impl Iterator<Item = usize> {
+        self.members[example * self.size..][..self.size].iter().map(|&v| v as usize)
+    }
+}
+
+/// Invariant: the clauses accept every known solution, and each known non-solution is either
+/// `unexplained` or on the list of a clause that rejects it.
 struct Fit {
-    vertices: usize,
-    solutions: Vec<Vec<u32>>,
+    examples: Examples,
     clauses: Vec<Clause>,
+    unexplained: Vec<usize>,
 }
 
 struct Clause {
     members: VertexSet,
-    rejected: Vec<VertexSet>,
+    rejected: Vec<usize>,
 }
 
 impl Fit {
-    fn new(vertices: usize) -> Self {
-        Self { vertices, solutions: Vec::new(), clauses: Vec::new() }
+    fn new(vertices: usize, task: Task) -> Self {
+        let examples = Examples {
+            size: task.size.unwrap_or_default(),
+            labels: Vec::new(),
+            members: Vec::new(),
+            occurrences: vec![Vec::new(); vertices],
+        };
+        Self { examples, clauses: Vec::new(), unexplained: Vec::new() }
     }
 
     fn circuit(&self) -> Circuit {
         let clauses = self.clauses.iter().map(|clause| clause.members.iter().collect());
-        Circuit::from_clauses(self.vertices, clauses)
+        Circuit::from_clauses(self.examples.occurrences.len(), clauses)
     }
 
-    /// Drops the clauses that `set` refutes, and returns the non-solutions that they rejected.
-    fn add_solution(&mut self, set: &VertexSet) -> Vec<VertexSet> {
-        self.solutions.push(set.iter().map(|v| v as u32).collect());
-        let refuted = self.clauses.extract_if(.., |clause| clause.members.is_disjoint(set));
-        refuted.flat_map(|clause| clause.rejected).collect()
-    }
-
-    /// A clause that rejects `set`, which is a new one if need be.
-    fn rejecter(&mut self, set: &VertexSet) -> Result<&mut Clause, Contradiction> {
-        let known = self.clauses.iter().position(|clause| clause.members.is_disjoint(set));
-        if let Some(position) = known {
-            return Ok(&mut self.clauses[position]);
+    /// Records an example, and drops the clauses that it refutes.
+    fn add(&mut self, set: &VertexSet, solves: bool) {
+        let number = self.examples.labels.len();
+        self.examples.labels.push(solves);
+        for v in set.iter() {
+            self.examples.members.push(v as u32);
+            self.examples.occurrences[v].push(number as u32);
         }
-        let members = self.guess(set).ok_or_else(|| Contradiction::Inconsistent(set.clone()))?;
-        Ok(self.clauses.push_mut(Clause { members, rejected: Vec::new() }))
+        if solves {
+            let refuted = self.clauses.extract_if(.., |clause| clause.members.is_disjoint(set));
+            self.unexplained.extend(refuted.flat_map(|clause| clause.rejected));
+        } else {
+            self.unexplained.push(number);
+        }
     }
 
-    /// A minimal set outside `set` that meets every solution, by the greedy rule for set cover.
-    fn guess(&self, set: &VertexSet) -> Option<VertexSet> {
-        let mut chosen = Vec::new();
-        let mut unmet: Vec<_> = self.solutions.iter().collect();
-        let mut gains = vec![0_usize; self.vertices];
-        unmet.iter().copied().flatten().for_each(|&v| gains[v as usize] += 1);
-        while !unmet.is_empty() {
-            let best =
-                set.missing().filter(|&v| gains[v] > 0).min_by_key(|&v| Reverse(gains[v]))?;
-            let met = unmet.extract_if(.., |solution| solution.contains(&(best as u32)));
-            met.flatten().for_each(|&v| gains[v as usize] -= 1);
-            chosen.push(best);
-        }
-        // An early choice may have been made needless by later ones.
-        let mut members = VertexSet::from_vertices(self.vertices, chosen.iter().copied());
-        for v in chosen {
-            members.remove(v);
-            let is_met =
-                |solution: &Vec<u32>| solution.iter().any(|&u| members.contains(u as usize));
-            if !self.solutions.iter().all(is_met) {
-                members.insert(v);
+    /// Adds clauses until every known non-solution is rejected.
+    fn repair(&mut self, control: &Control) -> Result<(), Error> {
+        while let Some(example) = self.unexplained.pop() {
+            control.check()?;
+            let rejects = |clause: &&mut Clause| {
+                !self.examples.members(example).any(|v| clause.members.contains(v))
+            };
+            if let Some(clause) = self.clauses.iter_mut().find(rejects) {
+                clause.rejected.push(example);
+            } else {
+                let members = Growth::new(&self.examples, example)?.finish(control)?;
+                self.clauses.push(Clause { members, rejected: vec![example] });
             }
         }
-        Some(members)
+        Ok(())
+    }
+}
+
+/// A set that grows from a non-solution and never holds a known solution.
+///
+/// Invariant: an example is live while it has no vertex of `clause`, and `weights[v][label]` sums
+/// the live examples with that label that hold the undecided vertex `v`.
+struct Growth<'a> {
+    examples: &'a Examples,
+    undecided: VertexSet,
+    clause: VertexSet,
+    /// How many vertices of each live example are undecided, and 0 for the others.
+    outside: Vec<u32>,
+    weights: Vec<[u64; 2]>,
+    /// Vertices that would complete a solution.
+    forced: Vec<usize>,
+}
+
+impl<'a> Growth<'a> {
+    fn new(examples: &'a Examples, start: usize) -> Result<Self, Contradiction> {
+        let n = examples.occurrences.len();
+        let set = VertexSet::from_vertices(n, examples.members(start));
+        let mut growth = Self {
+            examples,
+            undecided: set.complement(),
+            clause: VertexSet::empty(n),
+            outside: vec![0; examples.labels.len()],
+            weights: vec![[0; 2]; n],
+            forced: Vec::new(),
+        };
+        for (example, &solves) in examples.labels.iter().enumerate() {
+            match examples.members(example).filter(|&v| !set.contains(v)).count() {
+                0 if solves => return Err(Contradiction::Inconsistent(set)),
+                outside => growth.reweigh(example, outside as u32),
+            }
+        }
+        Ok(growth)
+    }
+
+    fn reweigh(&mut self, example: usize, outside: u32) {
+        let weight = |outside: u32| match outside {
+            0 => 0,
+            _ => FULL_WEIGHT.unbounded_shr(outside - 1).max(1),
+        };
+        let old = weight(std::mem::replace(&mut self.outside[example], outside));
+        let (new, solves) = (weight(outside), self.examples.labels[example]);
+        // The sums of decided vertices are never read, and updating them too saves a branch.
+        for v in self.examples.members(example) {
+            let sum = &mut self.weights[v][usize::from(solves)];
+            *sum = *sum - old + new;
+        }
+        if solves && outside == 1 {
+            self.forced
+                .extend(self.examples.members(example).find(|&v| self.undecided.contains(v)));
+        }
+    }
+
+    /// Decides every vertex, and returns those that the set could not take.
+    fn finish(mut self, control: &Control) -> Result<VertexSet, Error> {
+        loop {
+            control.check()?;
+            let (v, is_forced) = match self.forced.pop() {
+                Some(v) if !self.clause.insert(v) => continue,
+                Some(v) => (v, true),
+                None => match self.most_promising() {
+                    Some(v) => (v, false),
+                    None => return Ok(self.clause),
+                },
+            };
+            self.undecided.remove(v);
+            for example in self.examples.occurrences[v].iter().map(|&example| example as usize) {
+                if let Some(fewer) = self.outside[example].checked_sub(1) {
+                    self.reweigh(example, if is_forced { 0 } else { fewer });
+                }
+            }
+        }
+    }
+
+    fn most_promising(&self) -> Option<usize> {
+        let scored = self.undecided.iter().map(|v| {
+            let [against, in_favour] = self.weights[v].map(|sum| (sum + PRIOR_WEIGHT) as f64);
+            (against / in_favour, v)
+        });
+        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, v)| v)
     }
 }
