@@ -26,6 +26,7 @@ pub(crate) struct Formula {
     truth: Lit,
     bytes: usize,
     buffer: Vec<Lit>,
+    assumptions: Vec<Lit>,
 }
 
 impl Formula {
@@ -33,7 +34,14 @@ impl Formula {
         let mut solver = Solver::new(SolverOpts::default(), StopOn(control.clone()));
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
-        Self { solver, control: control.clone(), truth, bytes: 0, buffer: Vec::new() }
+        Self {
+            solver,
+            control: control.clone(),
+            truth,
+            bytes: 0,
+            buffer: Vec::new(),
+            assumptions: Vec::new(),
+        }
     }
 
     /// The literal that always has this value.
@@ -103,11 +111,38 @@ impl Formula {
         self.require([reached[count]])
     }
 
+    /// Requires that at most one of the `literals` holds, if `condition` does.
+    pub fn require_at_most_one(
+        &mut self,
+        condition: Lit,
+        literals: impl Iterator<Item = Lit>,
+    ) -> Result<(), Error> {
+        let mut any_before = self.constant(false);
+        for literal in literals {
+            let any = self.variable();
+            self.require([!condition, !any_before, !literal])?;
+            self.require([!any_before, any])?;
+            self.require([!literal, any])?;
+            any_before = any;
+        }
+        Ok(())
+    }
+
+    /// Makes the `literals` hold in every solution, until the next call of this.
+    pub fn assume(&mut self, literals: &[Lit]) {
+        self.assumptions = literals.to_vec();
+    }
+
+    /// Whether the last proof that there is no solution rests on this assumption.
+    pub fn blames(&self, assumption: Lit) -> bool {
+        self.solver.unsat_core_contains_var(assumption.var())
+    }
+
     /// Whether the clauses can all hold.
     pub fn solve(&mut self) -> Result<bool, Error> {
         loop {
             self.control.check()?;
-            let answer = self.solver.solve_limited(&[]);
+            let answer = self.solver.solve_limited(&self.assumptions);
             if answer != lbool::UNDEF {
                 return Ok(answer == lbool::TRUE);
             }

@@ -3,7 +3,8 @@
 //! An example costs about n clauses for each member, and most examples follow from a few others.
 //! So the clauses of an example are added only once a solution gets it wrong.
 
-use vsets_graph_core::{Concept, Graph, VertexSet};
+use rand::seq::SliceRandom;
+use vsets_graph_core::{Concept, Graph, VertexSet, random};
 
 use crate::sat::{Formula, Lit};
 use crate::set_list::members;
@@ -39,7 +40,10 @@ impl<'a> UnknownGraph<'a> {
         };
         let edges = (0..examples.vertices).map(|v| (0..v).map(|u| pair(u, v)).collect()).collect();
         let labelled = |label| examples.informative(label).map(move |set| (label, set));
-        Ok(Self { edges, waiting: Label::BOTH.into_iter().rev().flat_map(labelled).collect() })
+        let mut waiting: Vec<_> = Label::BOTH.into_iter().flat_map(labelled).collect();
+        // Neighbours in a sorted file say nearly the same.
+        waiting.shuffle(&mut random::stream(0, &[]));
+        Ok(Self { edges, waiting })
     }
 
     /// The variable that says whether two distinct vertices are adjacent.
@@ -70,18 +74,28 @@ impl<'a> UnknownGraph<'a> {
     }
 
     fn require_label(&self, formula: &mut Formula, label: Label, set: &[u32]) -> Result<(), Error> {
-        let inside = VertexSet::from_vertices(self.edges.len(), members(set));
-        let mut undominated = Vec::new();
-        for v in inside.missing() {
-            let mut links = members(set).map(|u| self.edge(u, v));
-            if label == Label::Positive {
-                formula.require(links)?;
-            } else {
-                let is_alone = formula.variable();
-                links.try_for_each(|edge| formula.require([!is_alone, !edge]))?;
-                undominated.push(is_alone);
+        let set = VertexSet::from_vertices(self.edges.len(), members(set));
+        match label {
+            Label::Positive => {
+                set.missing().try_for_each(|v| formula.require(set.iter().map(|u| self.edge(u, v))))
+            }
+            Label::Negative => {
+                let fails = self.fails_to_dominate(formula, &set)?;
+                formula.require([fails])
             }
         }
-        if label == Label::Negative { formula.require(undominated) } else { Ok(()) }
+    }
+
+    /// A variable that holds only if `set` does not dominate.
+    pub fn fails_to_dominate(&self, formula: &mut Formula, set: &VertexSet) -> Result<Lit, Error> {
+        let fails = formula.variable();
+        let mut reasons = vec![!fails];
+        for v in set.missing() {
+            let is_alone = formula.variable();
+            set.iter().try_for_each(|u| formula.require([!is_alone, !self.edge(u, v)]))?;
+            reasons.push(is_alone);
+        }
+        formula.require(reasons)?;
+        Ok(fails)
     }
 }

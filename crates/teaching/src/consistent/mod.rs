@@ -1,6 +1,7 @@
 //! The graphs that are consistent with a set of examples, and a learner that finds one.
 
 pub(crate) mod domination;
+mod guesses;
 pub(crate) mod incidence;
 
 use vsets_graph_core::{Concept, Control, Graph, VertexSet};
@@ -28,10 +29,30 @@ pub fn learn(examples: &Examples, control: &Control) -> Result<Graph, Error> {
     if examples.lesson.concept != Concept::DominatingSet {
         return learn_independence(examples, control);
     }
+    learn_domination(examples, control)
+}
+
+/// Tries with guessed neighbourhoods first, and gives up guesses as they prove wrong.
+fn learn_domination(examples: &Examples, control: &Control) -> Result<Graph, Error> {
     let mut formula = Formula::new(control);
     let mut unknown = UnknownGraph::new(&mut formula, examples, None)?;
-    let cause = "whichever edges make the positives dominate make a negative dominate too";
-    unknown.solve(&mut formula)?.ok_or_else(|| Error::Inconsistent(cause.into()))
+    let mut guesses = Vec::new();
+    if examples.lesson.size.is_some() {
+        for guess in guesses::closed_neighborhoods(examples, control)? {
+            guesses.push(unknown.fails_to_dominate(&mut formula, &guess.complement())?);
+        }
+    }
+    loop {
+        formula.assume(&guesses);
+        if let Some(graph) = unknown.solve(&mut formula)? {
+            return Ok(graph);
+        }
+        let Some(wrong) = guesses.iter().rposition(|&guess| formula.blames(guess)) else {
+            let cause = "whichever edges make the positives dominate make a negative dominate too";
+            return Err(Error::Inconsistent(cause.into()));
+        };
+        guesses.remove(wrong);
+    }
 }
 
 /// Any pair that shares no positive may be an edge, and each negative needs one such pair.

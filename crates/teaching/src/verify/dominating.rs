@@ -1,11 +1,13 @@
 //! Dominating sets, by searching for the rival and the witness together with a SAT solver.
 //!
-//! Each direction first asks for a witness alone that the examples do not already settle: a
-//! superset of a positive dominates, and a subset of a negative does not. If there is none, the
-//! n² variables of the rival are never made.
+//! Each direction first asks for a witness alone that the examples do not already settle. If there
+//! is none, the n² variables of the rival are never made. The solver slows down with every example
+//! that it must avoid, so the sets are split into regions with few examples each.
 
+use rayon::prelude::*;
 use vsets_graph_core::{Control, Graph};
 
+use super::region::Region;
 use super::{Rival, require_not_within, require_other_than};
 use crate::consistent::domination::UnknownGraph;
 use crate::sat::{Formula, Lit};
@@ -17,15 +19,26 @@ pub fn find_rival(
     examples: &Examples,
     control: &Control,
 ) -> Result<Option<Rival>, Error> {
-    for in_graph in [Label::Negative, Label::Positive] {
-        let mut formula = Formula::new(control);
-        let subset = formula.subset(graph.vertex_count(), examples.lesson.size)?;
-        require_unsettled(&mut formula, &subset, graph, examples, in_graph)?;
-        if !formula.solve()? {
+    for label in [Label::Negative, Label::Positive] {
+        let witnesses = Witnesses { graph, size: examples.lesson.size, label, control };
+        let whole = Region::whole(examples.informative(label).collect());
+        let regions = match (witnesses.size, label) {
+            // A negative settles all its subsets, which lie in other regions too.
+            (None, Label::Negative) => vec![whole],
+            _ => whole.split(graph.vertex_count(), control)?,
+        };
+        let if_unsettled = |region| {
+            let (mut formula, _) = witnesses.encode(std::slice::from_ref(&region))?;
+            Ok(formula.solve()?.then_some(region))
+        };
+        let unsettled = regions.into_par_iter().map(if_unsettled).filter_map(Result::transpose);
+        let unsettled: Vec<_> = unsettled.collect::<Result<_, Error>>()?;
+        if unsettled.is_empty() {
             continue;
         }
+        let (mut formula, subset) = witnesses.encode(&unsettled)?;
         let mut unknown = UnknownGraph::new(&mut formula, examples, Some(graph))?;
-        match in_graph {
+        match label {
             Label::Positive => require_not_dominating(&mut formula, &subset, &unknown)?,
             Label::Negative => require_dominating(&mut formula, &subset, &unknown)?,
         }
@@ -36,29 +49,53 @@ pub fn find_rival(
     Ok(None)
 }
 
-/// Requires that the subset has `label` in `graph`, and that no single example says so.
-fn require_unsettled(
-    formula: &mut Formula,
-    subset: &[Lit],
-    graph: &Graph,
-    examples: &Examples,
+/// The sets that have `label` in `graph`, and might have the other in a rival.
+struct Witnesses<'a> {
+    graph: &'a Graph,
+    size: Option<usize>,
     label: Label,
-) -> Result<(), Error> {
-    let around = |v| graph.neighbors(v).chain([v]).map(|u| subset[u]);
-    if label == Label::Positive {
-        graph.vertices().try_for_each(|v| formula.require(around(v)))?;
-    } else {
-        let is_alone = formula.variables(subset.len());
-        for v in graph.vertices() {
-            around(v).try_for_each(|member| formula.require([!is_alone[v], !member]))?;
+    control: &'a Control,
+}
+
+impl Witnesses<'_> {
+    /// A formula for such a set that lies in one of the `regions`, and that no example settles.
+    fn encode(&self, regions: &[Region<'_>]) -> Result<(Formula, Vec<Lit>), Error> {
+        let mut formula = Formula::new(self.control);
+        let subset = formula.subset(self.graph.vertex_count(), self.size)?;
+        self.require_label(&mut formula, &subset)?;
+        Region::require_any(&mut formula, &subset, regions)?;
+        for set in regions.iter().flat_map(Region::sets) {
+            match (self.size, self.label) {
+                (Some(_), _) => require_other_than(&mut formula, &subset, set)?,
+                (None, Label::Positive) => formula.require(members(set).map(|v| !subset[v]))?,
+                (None, Label::Negative) => require_not_within(&mut formula, &subset, set)?,
+            }
         }
-        formula.require(is_alone)?;
+        Ok((formula, subset))
     }
-    examples.informative(label).try_for_each(|set| match (examples.lesson.size, label) {
-        (Some(_), _) => require_other_than(formula, subset, set),
-        (None, Label::Positive) => formula.require(members(set).map(|v| !subset[v])),
-        (None, Label::Negative) => require_not_within(formula, subset, set),
-    })
+
+    fn require_label(&self, formula: &mut Formula, subset: &[Lit]) -> Result<(), Error> {
+        let graph = self.graph;
+        let around = |v| graph.neighbors(v).chain([v]);
+        if self.label == Label::Negative {
+            let is_alone = formula.variables(subset.len());
+            for v in graph.vertices() {
+                around(v).try_for_each(|u| formula.require([!is_alone[v], !subset[u]]))?;
+            }
+            return formula.require(is_alone);
+        }
+        graph.vertices().try_for_each(|v| formula.require(around(v).map(|u| subset[u])))?;
+        if self.size.is_none() {
+            // A rival that loses a dominating set loses a minimal one, in which each member is the
+            // only one around some vertex. That holds a positive only by being equal to it.
+            let has_one = formula.variables(subset.len());
+            for v in graph.vertices() {
+                formula.require_at_most_one(has_one[v], around(v).map(|u| subset[u]))?;
+                formula.require(around(v).map(|u| has_one[u]).chain([!subset[v]]))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 fn require_dominating(

@@ -3,6 +3,7 @@
 mod dominating;
 mod fixed_size;
 mod independent;
+mod region;
 
 use rustc_hash::FxHashSet;
 use vsets_graph_core::{Concept, Control, Graph, VertexSet};

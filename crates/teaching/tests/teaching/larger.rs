@@ -2,8 +2,8 @@
 
 use vsets_graph_core::{Concept, Control, Graph, Stopped, VertexSet, generators};
 use vsets_teaching::{
-    Error, Examples, Lesson, Options, PaperExamples, Verdict, covering_independent_sets, learn,
-    teach, verify,
+    Error, Examples, Label, Lesson, Options, PaperExamples, Verdict, covering_independent_sets,
+    learn, teach, verify,
 };
 
 use crate::{example_count, lessons, small, smallest};
@@ -160,4 +160,34 @@ fn bad_requests_and_cancellation_are_errors() {
     assert_eq!(mismatch, Err(Error::VertexCount { examples: 5, graph: 6 }));
     control.cancel();
     assert_eq!(attempt(&path, INDEPENDENT_SETS), Error::Stopped(Stopped::Cancelled));
+}
+
+/// Thousands of examples, so that the verifier splits them into regions.
+#[test]
+fn a_planted_rival_is_found_among_many_dominating_sets() {
+    let graph = generators::grid(4, 6);
+    let rival = Graph::from_edges(24, graph.edges().filter(|&edge| edge != (8, 9)));
+    for lesson in [Lesson::all(Concept::DominatingSet), Lesson::of_size(Concept::DominatingSet, 20)]
+    {
+        let all = small(&graph, lesson, 0.0).examples;
+        assert!(all.positive.len() > 2000 && teaches(&graph, &all));
+        let sets = (0..all.positive.len()).map(|at| all.set(Label::Positive, at));
+        let kept: Vec<_> = sets.filter(|set| lesson.holds(&rival, set)).collect();
+        let fewer = Examples { positive: kept.iter().map(VertexSet::iter).collect(), ..all };
+        let Verdict::Ambiguous(found) = verify(&graph, &fewer, &Control::default()).unwrap() else {
+            panic!("the graph without one edge is a rival for {lesson}");
+        };
+        assert_ne!(
+            lesson.holds(&graph, &found.witness),
+            lesson.holds(&found.graph, &found.witness)
+        );
+        assert!(kept.iter().all(|set| lesson.holds(&found.graph, set)));
+    }
+}
+
+#[test]
+fn a_grid_is_learned_from_its_dominating_sets_of_one_size() {
+    let graph = generators::grid(4, 4);
+    let examples = small(&graph, Lesson::of_size(Concept::DominatingSet, 6), 0.0).examples;
+    assert!(teaches(&learn(&examples, &Control::default()).unwrap(), &examples));
 }
