@@ -112,7 +112,7 @@ pub fn interval([low, high]: [f64; 2], digits: usize) -> String {
 
 fn rounded(ln_value: f64, digits: usize, round: fn(f64) -> f64) -> String {
     let log10 = ln_value / LN_10;
-    let unit = log10.floor() + 1.0 - digits as f64;
+    let unit = log10.max(f64::MIN).floor() + 1.0 - digits as f64;
     readable(round(10f64.powf(log10 - unit)).log10() + unit, digits)
 }
 

@@ -35,6 +35,7 @@ pub enum Job {
     Rival,
     Observation,
     Rung,
+    Shard,
 }
 
 impl<'a> Streams<'a> {

@@ -88,7 +88,7 @@ impl Plan {
     }
 
     /// Samples until the options are met, or until it is better to plan again, if `replan` allows.
-    fn run(
+    pub fn run(
         &self,
         source: &dyn Source,
         options: &Options,
@@ -164,8 +164,7 @@ impl Survey {
     /// The terms that need no sample, if the bounds meet.
     pub fn settled(&self) -> Option<Terms> {
         let bounds = self.probes.bounds;
-        (bounds.ln_upper - bounds.ln_lower < 1e-10 * (1.0 + bounds.ln_upper))
-            .then(|| Terms::new(Estimator::Bounds, bounds))
+        bounds.meet().then(|| Terms::new(Estimator::Bounds, bounds))
     }
 
     /// Plans and samples, again and more slowly while there is doubt.
@@ -183,6 +182,9 @@ impl Survey {
                 Err(Setback::Doubt(doubt)) => Report::of(best.bounds, Err(doubt)),
                 Err(Setback::Stopped(stopped)) => return Report { stopped: Some(stopped), ..best },
             };
+            if report.estimate == Err(Doubt::OutOfReach) {
+                return if attempt == 0 { report } else { best };
+            }
             let enough = options.samples.map_or(options.relative_error, |_| f64::MAX);
             if report.stopped.is_some() && report.estimate == Err(Doubt::TooFewSamples) {
                 return Report { stopped: report.stopped, ..best };

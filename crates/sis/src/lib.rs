@@ -28,12 +28,19 @@ mod options;
 mod planner;
 mod population;
 mod problem;
+mod questions;
 mod report;
+mod shard;
 pub mod slides;
 mod tally;
 mod verdict;
 
 pub use driver::{estimate, estimate_with};
 pub use options::{Error, Method, Options};
+pub use questions::{
+    BySize, Marginals, Samples, SizeEstimate, estimate_by_size, estimate_marginals, estimate_size,
+    sample,
+};
 pub use report::{Bounds, Check, Doubt, Estimate, Estimator, Report};
+pub use shard::{Shard, estimate_shard, merge};
 pub use tally::ln_lower_bound;

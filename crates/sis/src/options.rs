@@ -82,4 +82,24 @@ pub enum Error {
     /// Fewer than two samples were asked for.
     #[error("an error bar needs at least 2 samples")]
     TooFewSamples,
+    /// The index of a shard is not below their number.
+    #[error("there is no shard {index} among {shards}, counted from 0")]
+    NoSuchShard {
+        /// The index.
+        index: u64,
+        /// The number of shards.
+        shards: u64,
+    },
+    /// There is nothing to merge.
+    #[error("there are no shards to merge")]
+    NoShards,
+    /// The shards are not all of one estimate.
+    #[error("the shards differ in their graph, weights, options or number")]
+    ForeignShard,
+    /// A shard is given twice.
+    #[error("shard {index}, counted from 0, is given twice")]
+    RepeatedShard {
+        /// Its index.
+        index: u64,
+    },
 }

@@ -29,8 +29,8 @@ const PINS: usize = 64;
 const PINNED_MEMBERS: usize = 2048;
 /// Each attempt after a doubt anneals this many times as slowly.
 const ESCALATION: f64 = 4.0;
-/// The most sweeps of a pilot, however badly the chains mix.
-const LONGEST_PILOT: usize = 1 << 22;
+/// The most sweeps of a schedule, however badly the chains mix.
+const LONGEST: usize = 1 << 24;
 
 /// Why there is no plan.
 pub enum Setback {
@@ -51,6 +51,10 @@ pub struct Planner<'a> {
     rows: Option<&'a Rows>,
     probes: &'a Probes,
     pub annealer: Annealer,
+    /// No plan has more sweeps than this.
+    pub longest: usize,
+    /// Whether a plan may be shortened to fit the time limit.
+    pub hurries: bool,
     /// The size of a population, if that is the estimator of the last plan.
     members: Option<usize>,
     /// The time of one sweep on each of two threads, if there is a time limit.
@@ -65,7 +69,17 @@ impl<'a> Planner<'a> {
         probes: &'a Probes,
     ) -> Self {
         let annealer = Annealer::new(problem);
-        Self { problem, options, rows, probes, annealer, members: None, sweep_time: None }
+        Self {
+            problem,
+            options,
+            rows,
+            probes,
+            annealer,
+            longest: LONGEST,
+            hurries: true,
+            members: None,
+            sweep_time: None,
+        }
     }
 
     /// Plans the attempt of that number, counted from 0. Later ones are slower and safer.
@@ -149,7 +163,9 @@ impl<'a> Planner<'a> {
     fn tune_once(&mut self, cell: usize, streams: &Streams) -> Result<bool, Stopped> {
         let pilot = &self.annealer.pilots[cell];
         let Some(wanted) = pilot.next_length(self.spread()) else { return Ok(false) };
-        let sweeps = wanted.min(self.affordable_sweeps(streams.control) / 16).min(LONGEST_PILOT);
+        let sweeps = wanted
+            .min(self.affordable_sweeps(streams.control) / 16)
+            .min(self.longest.min(LONGEST) / 8);
         if sweeps < wanted && sweeps < 2 * pilot.sweeps {
             return Ok(false);
         }
@@ -162,7 +178,7 @@ impl<'a> Planner<'a> {
 
     /// How many sweeps fit in the time that is left.
     fn affordable_sweeps(&self, control: &Control) -> usize {
-        let times = control.time_left().zip(self.sweep_time);
+        let times = control.time_left().zip(self.sweep_time).filter(|_| self.hurries);
         times.map_or(usize::MAX, |(left, each)| left.div_duration_f64(each) as usize)
     }
 
@@ -182,6 +198,9 @@ impl<'a> Planner<'a> {
             let room =
                 0.6 * self.affordable_sweeps(streams.control) as f64 / wanted.clone().sum::<f64>();
             let lengths: Vec<_> = wanted.map(|sweeps| (sweeps * room.min(1.0)) as usize).collect();
+            if lengths.iter().any(|&sweeps| sweeps > self.longest.min(LONGEST)) {
+                return Err(Setback::Doubt(Doubt::OutOfReach));
+            }
             self.annealer.set_lengths(&lengths);
 
             // One weight this many times the count moves the mean by less than its standard error.

@@ -25,6 +25,13 @@ pub struct Bounds {
     pub ln_upper: f64,
 }
 
+impl Bounds {
+    /// Whether they leave nothing to estimate.
+    pub(crate) fn meet(self) -> bool {
+        self.ln_upper - self.ln_lower <= 1e-10 * self.ln_upper.abs()
+    }
+}
+
 /// An estimate that passed its checks. Logarithms are natural.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
@@ -138,6 +145,9 @@ pub enum Doubt {
     /// Greedy search found sets that the sampler fails to reach.
     #[error("the sampler fails to reach a family of sets that may hold much of the count")]
     HiddenPhase,
+    /// The chains mix too slowly, or never come to the size that was asked for.
+    #[error("the sets are out of the sampler's reach")]
+    OutOfReach,
 }
 
 impl Report {

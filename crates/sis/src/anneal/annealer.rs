@@ -71,9 +71,14 @@ impl Annealer {
         self.schedules.iter().map(|stages| stages.iter().map(|stage| stage.sweeps).sum())
     }
 
+    /// The sweeps of one batch, over all cells.
+    pub fn sweeps(&self) -> usize {
+        self.lengths().sum()
+    }
+
     /// The work of one batch, in about nanoseconds.
     pub fn batch_work(&self) -> f64 {
-        self.lengths().sum::<usize>() as f64 * self.pilots[0].layout.sweep_work()
+        self.sweeps() as f64 * self.pilots[0].layout.sweep_work()
     }
 
     /// Anneals one batch in each cell. Returns the chains, with the lanes that ended in the cell.

@@ -5,7 +5,7 @@ use rand::Rng;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Stopped};
 
-use super::lanes::{Counter, LANES, Lanes, PerLane};
+use super::lanes::{Counter, LANES, Lanes, PerLane, count_by_lane};
 use super::layout::Layout;
 use super::masks::{Chance, POOL, Pool};
 use super::schedule::{Stage, Step};
@@ -49,6 +49,11 @@ impl<'a> Chains<'a> {
             states[v as usize] = state;
         }
         states
+    }
+
+    /// The size of each set.
+    pub fn sizes(&self) -> PerLane {
+        count_by_lane(&self.states)
     }
 
     /// What the weights gain by passing from the classes' weights to the vertices' own.

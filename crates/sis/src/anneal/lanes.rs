@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use multiversion::multiversion;
+
 /// The number of chains that run side by side.
 pub const LANES: usize = 256;
 
@@ -173,6 +175,7 @@ fn add_block(planes: &mut [Lanes], inputs: &[Lanes; BLOCK]) -> Lanes {
 }
 
 /// For each lane, how many of `inputs` have its bit set.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn count_by_lane(inputs: &[Lanes]) -> PerLane {
     let mut counter = Counter::default();
     counter.add(inputs);

@@ -1,0 +1,109 @@
+//! The chance of each vertex to be in a random independent set.
+//!
+//! A vertex with no neighbour in the set is in it with chance weight / (1 + weight). So it is
+//! enough to see how often each vertex is free, which varies less.
+
+use vsets_graph_core::random::Random;
+use vsets_graph_core::{Control, Graph, Stopped};
+
+use super::watch::{GROUPS, PerGroup, Sums, Trial, by_group};
+use crate::anneal::chains::any_of;
+use crate::anneal::lanes::{Lanes, PerLane};
+use crate::batches::Streams;
+use crate::problem::Problem;
+use crate::{Doubt, Error, Estimator, Options, Report};
+
+const LOOKS: usize = 8;
+
+/// Estimated probabilities of the vertices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marginals {
+    /// The report on the total. If it has no estimate, the two lists are empty.
+    pub report: Report,
+    /// For each vertex, its chance to be in an independent set drawn in proportion to its weight.
+    pub probabilities: Vec<f64>,
+    /// The standard error of each probability.
+    pub standard_errors: Vec<f64>,
+}
+
+/// Estimates each vertex's chance to be in a random independent set.
+///
+/// The arguments are those of [`estimate`](crate::estimate), but the annealer is always used. It
+/// stops when no standard error is above half of `options.relative_error`.
+pub fn estimate_marginals(
+    graph: &Graph,
+    ln_weights: &[f64],
+    options: &Options,
+    control: &Control,
+) -> Result<Marginals, Error> {
+    options.validate()?;
+    let problem = Problem::new(graph, ln_weights)?;
+    let streams = Streams::new(options.seed, control);
+    let trial = Trial::new(problem.clone(), options, usize::MAX, &streams);
+    let refusal =
+        |report| Marginals { report, probabilities: Vec::new(), standard_errors: Vec::new() };
+    let Ok(total) = &trial.report.estimate else { return Ok(refusal(trial.report)) };
+
+    let chances: Vec<_> = problem.heights().iter().map(|height| -(-height).exp_m1()).collect();
+    let results = |sums: &Sums| -> Vec<_> {
+        sums.shares().zip(&chances).map(|((free, error), p)| (p * free, p * error)).collect()
+    };
+    // Weights too scattered for a mean would leave a single chain. Their sets are all but typical.
+    let weighted = total.estimator != Estimator::AnnealedLogNormal;
+    let batch = |random: &mut Random| {
+        free_sums(&trial, &problem.graph, total.ln_value, weighted, random, control)
+    };
+    let worst_error = |sums: &Sums| results(sums).iter().map(|it| 2.0 * it.1).fold(0.0, f64::max);
+    let (sums, stopped) = trial.gather(options, &streams, batch, worst_error);
+    let report = Report { stopped: stopped.or(trial.report.stopped), ..trial.report };
+    if sums.groups == 0.0 {
+        return Ok(refusal(Report { estimate: Err(Doubt::TooFewSamples), ..report }));
+    }
+    let mut probabilities = vec![0.0; graph.vertex_count()];
+    let mut standard_errors = probabilities.clone();
+    for (&v, result) in problem.original.iter().zip(results(&sums)) {
+        (probabilities[v], standard_errors[v]) = result;
+    }
+    Ok(Marginals { report, probabilities, standard_errors })
+}
+
+/// For one batch, the weight of the chains in which each vertex is free.
+fn free_sums(
+    trial: &Trial,
+    graph: &Graph,
+    ln_unit: f64,
+    weighted: bool,
+    random: &mut Random,
+    control: &Control,
+) -> Result<Sums, Stopped> {
+    let mut totals = [0.0; GROUPS];
+    let mut frees = vec![[0f32; GROUPS]; graph.vertex_count()];
+    trial.watch(LOOKS, ln_unit, random, control, |chains, weights| {
+        let weights =
+            if weighted { weights } else { weights.map(|weight| f64::from(weight > 0.0)) };
+        totals.iter_mut().zip(by_group(&weights)).for_each(|(total, weight)| *total += weight);
+        let (tables, states) = (subset_sums(&weights), chains.states());
+        for (v, free) in frees.iter_mut().enumerate() {
+            let Lanes(words) = !any_of(&states, graph.neighbor_slice(v));
+            for ((free, table), byte) in
+                free.iter_mut().zip(&tables).zip(words.map(u64::to_le_bytes).as_flattened())
+            {
+                *free += table[usize::from(*byte)];
+            }
+        }
+    })?;
+    Ok(Sums::new(&totals, frees.into_iter().map(|free| -> PerGroup { free.map(f64::from) })))
+}
+
+/// For each group, the weight of each subset of its lanes.
+fn subset_sums(weights: &PerLane) -> Vec<[f32; 256]> {
+    let table = |weights: &[f64]| {
+        let mut table = [0.0; 256];
+        for subset in 1..table.len() {
+            table[subset] =
+                table[subset & (subset - 1)] + weights[subset.trailing_zeros() as usize] as f32;
+        }
+        table
+    };
+    weights.chunks(8).map(table).collect()
+}

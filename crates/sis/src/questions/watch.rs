@@ -1,0 +1,141 @@
+//! Weighted averages over the sets that trusted chains end in.
+
+use vsets_graph_core::random::Random;
+use vsets_graph_core::{Control, Stopped};
+
+use crate::anneal::annealer::Annealer;
+use crate::anneal::chains::Chains;
+use crate::anneal::lanes::{LANES, PerLane};
+use crate::batches::{Job, Streams, share_of_time};
+use crate::driver::Survey;
+use crate::planner::Planner;
+use crate::problem::Problem;
+use crate::{Options, Report};
+
+/// Errors come from the scatter between groups of eight lanes.
+pub const GROUPS: usize = LANES / 8;
+pub type PerGroup = [f64; GROUPS];
+
+/// An annealer, and its report on the total.
+pub struct Trial {
+    pub annealer: Annealer,
+    pub report: Report,
+}
+
+impl Trial {
+    /// Leaves over half of the time for watching. Gives up if it needs more than `longest` sweeps.
+    pub fn new(problem: Problem, options: &Options, longest: usize, streams: &Streams) -> Self {
+        let control = share_of_time(streams.control, 0.4);
+        let streams = streams.under(&control);
+        let survey = Survey::new(problem, &streams);
+        let mut planner = Planner::new(&survey.problem, options, None, &survey.probes);
+        planner.longest = longest;
+        let report = survey.solve(&mut planner, options, &streams);
+        Self { annealer: planner.annealer, report }
+    }
+
+    /// Anneals one batch, and shows it to `see` before each of `looks` further sweeps. The weights
+    /// are in units of e^`ln_unit`, and shared out among the looks.
+    pub fn watch(
+        &self,
+        looks: usize,
+        ln_unit: f64,
+        random: &mut Random,
+        control: &Control,
+        mut see: impl FnMut(&Chains<'_>, PerLane),
+    ) -> Result<(), Stopped> {
+        for (mut chains, within) in self.annealer.rise(random, control)? {
+            for _ in 0..looks {
+                let ln_weights = within.keep(chains.corrected_ln_weights());
+                see(&chains, ln_weights.map(|ln| (ln - ln_unit).exp() / looks as f64));
+                chains.hold(1, random, control)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds up batches until there are `options.samples` chains, or else until `worst_error` is
+    /// within `options.relative_error`.
+    pub fn gather(
+        &self,
+        options: &Options,
+        streams: &Streams,
+        batch: impl Fn(&mut Random) -> Result<Sums, Stopped> + Sync,
+        worst_error: impl Fn(&Sums) -> f64,
+    ) -> (Sums, Option<Stopped>) {
+        let streams = streams.job(Job::Observation);
+        let mut sums = Sums::default();
+        let (mut done, mut goal) = (0, options.samples.map_or(4, |n| n.div_ceil(LANES as u64)));
+        while done < goal {
+            let work = self.annealer.batch_work();
+            let outcome =
+                streams.each(done..goal, work, |_, random| batch(random), |it| sums.merge(it));
+            if let Err(stopped) = outcome {
+                return (sums, Some(stopped));
+            }
+            done = goal;
+            if options.samples.is_none() {
+                let growth = (worst_error(&sums) / options.relative_error).powi(2).min(4.0);
+                goal = ((done as f64 * growth).ceil() as u64).next_multiple_of(2);
+            }
+        }
+        (sums, None)
+    }
+}
+
+/// Sums over groups of lanes, of their weight w and of a vector y of parts of it.
+#[derive(Default)]
+pub struct Sums {
+    pub groups: f64,
+    weight: f64,
+    weight_squares: f64,
+    /// For each entry: y, y² and y w.
+    entries: Vec<[f64; 3]>,
+}
+
+impl Sums {
+    /// The sums of one batch.
+    pub fn new(weights: &PerGroup, entries: impl Iterator<Item = PerGroup>) -> Self {
+        let dot = |a: &PerGroup, b: &PerGroup| a.iter().zip(b).map(|(a, b)| a * b).sum();
+        Self {
+            groups: GROUPS as f64,
+            weight: weights.iter().sum(),
+            weight_squares: dot(weights, weights),
+            entries: entries.map(|y| [y.iter().sum(), dot(&y, &y), dot(&y, weights)]).collect(),
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.groups += other.groups;
+        self.weight += other.weight;
+        self.weight_squares += other.weight_squares;
+        self.entries.resize(self.entries.len().max(other.entries.len()), [0.0; 3]);
+        for (own, their) in self.entries.iter_mut().zip(other.entries) {
+            *own = std::array::from_fn(|i| own[i] + their[i]);
+        }
+    }
+
+    /// For each entry, its mean for one lane and the relative error of that.
+    pub fn means(&self) -> impl Iterator<Item = (f64, f64)> + Clone {
+        self.entries.iter().map(|&[sum, squares, _]| {
+            let variance = (squares / (sum * sum) - self.groups.recip()).max(0.0);
+            (sum / (8.0 * self.groups), (variance * self.groups / (self.groups - 1.0)).sqrt())
+        })
+    }
+
+    /// For each entry, its share of the weight and the standard error of that.
+    pub fn shares(&self) -> impl Iterator<Item = (f64, f64)> {
+        // What happens in less than one chain may have gone unseen.
+        let unseen = self.weight_squares / (8.0 * self.weight.powi(2));
+        self.entries.iter().map(move |&[sum, squares, products]| {
+            let share = sum / self.weight;
+            let scatter = squares - 2.0 * share * products + share * share * self.weight_squares;
+            (share, (scatter.max(0.0).sqrt() / self.weight).hypot(unseen))
+        })
+    }
+}
+
+/// The total of each group.
+pub fn by_group(values: &PerLane) -> PerGroup {
+    std::array::from_fn(|group| values[8 * group..][..8].iter().sum())
+}
