@@ -1,5 +1,5 @@
-//! Greedy searches: heavy independent sets, which give a lower bound and show where the samplers
-//! should be able to go, and a partition into cliques, which gives an upper bound.
+//! Greedy searches for heavy independent sets. They give a lower bound, and show where the
+//! samplers should be able to go.
 
 use multiversion::multiversion;
 use rand::seq::SliceRandom;
@@ -7,6 +7,7 @@ use vsets_graph_core::random::Random;
 
 use crate::Bounds;
 use crate::anneal::lanes::{LANES, Lanes};
+use crate::bounds::ln_upper_bound;
 use crate::log_space::ln_add;
 use crate::population::{Rows, ones};
 use crate::problem::Problem;
@@ -74,15 +75,13 @@ impl Probes {
 
         let mut states = vec![Lanes::NONE; cheapest.len()];
         for (index, (_, set)) in sets.iter().enumerate() {
-            let mut lanes = Lanes::NONE;
-            (0..LANES)
-                .filter(|lane| lane * sets.len() / LANES == index)
-                .for_each(|lane| lanes.set(lane));
+            let lanes: Lanes =
+                (0..LANES).filter(|lane| lane * sets.len() / LANES == index).collect();
             set.iter().for_each(|&v| states[v] = states[v] | lanes);
         }
         let (subsets, size) = sets.first().map_or((0.0, 0), |(weight, set)| (*weight, set.len()));
         let singles = problem.ln_weights.iter().fold(0.0, |sum, &ln_weight| ln_add(sum, ln_weight));
-        let ln_upper = clique_bound(problem, &cheapest);
+        let ln_upper = ln_upper_bound(&problem.graph, &problem.ln_weights);
         Self {
             states,
             bounds: Bounds { ln_lower: subsets.max(singles).min(ln_upper), ln_upper },
@@ -133,28 +132,4 @@ fn adaptive(rows: &Rows, heights: &[f64], start: usize, steps: &mut usize) -> Ve
         free.iter_mut().zip(rows.row(v)).for_each(|(free, row)| *free &= row);
         set.push(v);
     }
-}
-
-/// A set has at most one vertex of each clique, so the count is at most the product over the
-/// cliques of a partition of one plus their weight.
-fn clique_bound(problem: &Problem, order: &[usize]) -> f64 {
-    let graph = &problem.graph;
-    let mut unplaced = vec![true; graph.vertex_count()];
-    let mut ln_bound = 0.0;
-    for &first in order {
-        if !unplaced[first] {
-            continue;
-        }
-        let mut candidates: Vec<_> = graph.neighbors(first).filter(|&u| unplaced[u]).collect();
-        candidates.sort_by(|&u, &v| problem.ln_weights[u].total_cmp(&problem.ln_weights[v]));
-        candidates.push(first);
-        let mut ln_clique = 0.0;
-        while let Some(v) = candidates.pop() {
-            unplaced[v] = false;
-            ln_clique = ln_add(ln_clique, problem.ln_weights[v]);
-            candidates.retain(|&u| v == first || graph.has_edge(v, u));
-        }
-        ln_bound += ln_clique;
-    }
-    ln_bound
 }

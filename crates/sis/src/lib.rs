@@ -21,6 +21,7 @@
 
 mod anneal;
 mod batches;
+mod bounds;
 mod driver;
 mod greedy;
 pub mod log_space;
@@ -35,6 +36,7 @@ pub mod slides;
 mod tally;
 mod verdict;
 
+pub use bounds::{bounds, ln_upper_bound};
 pub use driver::{estimate, estimate_with};
 pub use options::{Error, Method, Options};
 pub use questions::{

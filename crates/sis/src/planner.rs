@@ -209,10 +209,11 @@ impl<'a> Planner<'a> {
             let streams = streams.job(Job::Inspection).child(attempt.into()).child(cells as u64);
             streams.control.report("looking for hidden phases", None);
             let inspection = self.annealer.inspect(&self.probes.states, harmless, &streams)?;
-            if let Some(missed) = &inspection.missed {
-                if self.annealer.split(self.problem, missed, &streams)? {
-                    continue;
-                }
+            if let Some(suspect) = &inspection.suspect
+                && self.annealer.split(self.problem, suspect, &streams)?
+            {
+                continue;
+            } else if inspection.harmful {
                 return Err(Setback::Doubt(Doubt::HiddenPhase));
             }
             let hurried = room < 1.0;
@@ -221,7 +222,7 @@ impl<'a> Planner<'a> {
                 terms: Terms { log_normal: hurried && inspection.normal, ..terms },
                 batch_size: LANES as u64,
                 batch_work: self.annealer.batch_work(),
-                fewest_samples: 2 * LANES as u64,
+                fewest_samples: (2 * LANES as u64).max(relative_error.recip().ceil() as u64),
                 relative_variance: (inspection.forward.spread().min(3.0) / inspection.shortening)
                     .exp_m1(),
                 hurried,

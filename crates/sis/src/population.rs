@@ -141,7 +141,7 @@ fn grow(
         ln_term += total.ln() - ((members * (size + 1)) as f64).ln();
         ln_total = ln_add(ln_total, ln_term);
 
-        // Systematic resampling. Where a point falls within its parent also picks the vertex.
+        // Systematic resampling.
         pinned.retain(|set| set.len() > size);
         let gap = total / (members - pinned.len()) as f64;
         let (mut parent, mut position) = (0, gap * random.random::<f64>());
@@ -157,7 +157,11 @@ fn grow(
                 parent += 1;
             }
             let free = &parents[parent * words..][..words];
-            *mass = rows.extend(free, rows.vertex_at(free, position), child);
+            *mass = rows.extend(
+                free,
+                rows.vertex_at(free, masses[parent] * random.random::<f64>()),
+                child,
+            );
             position += gap;
         }
         std::mem::swap(&mut parents, &mut children);

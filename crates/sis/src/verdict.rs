@@ -78,8 +78,8 @@ impl Terms {
             Err(Doubt::HeavyTail(index))
         } else if error > WIDEST_ERROR {
             Err(Doubt::TooFewSamples)
-        } else if self.estimator == Estimator::Sequential {
-            // Its weights can all be equal while a branch of chance 1/N is still unseen.
+        } else if self.estimator != Estimator::Population {
+            // Single weights can all be alike while a kind of set of chance 1/N is still unseen.
             Ok((self.estimator, tally.ln_mean(), error.max(1.0 / tally.count() as f64)))
         } else {
             Ok((self.estimator, tally.ln_mean(), error))

@@ -20,6 +20,10 @@ use crate::problem::Problem;
 use crate::tally::{Tally, covariance, mean};
 
 const MOST_CELLS: usize = 8;
+/// A backward weight below this many times the usual forward one never stands out.
+const SUSPECT: f64 = 3.0;
+/// A variance of ln W this far above the planned one hints at chains that change phase too late.
+const SCATTERED: f64 = 1.0;
 /// Sweeps that turn a greedy set into a typical set of its phase, at the least.
 pub const RELAXATION: usize = 24;
 /// Up to this work, in about nanoseconds, the check uses the full schedule.
@@ -42,8 +46,10 @@ pub struct Inspection {
     pub shortening: f64,
     /// Whether the two directions differ by what a normal ln W implies.
     pub normal: bool,
-    /// The cell and the set from which the backward weight was much too high.
-    pub missed: Option<(usize, Vec<Lanes>)>,
+    /// The cell and the set of a backward weight that stands out, if one does.
+    pub suspect: Option<(usize, Vec<Lanes>)>,
+    /// Whether it is high enough to spoil the estimate.
+    pub harmful: bool,
 }
 
 impl Annealer {
@@ -99,7 +105,7 @@ impl Annealer {
         let rise = |(cell, stages): (usize, &Vec<Stage>)| {
             let mut chains = Chains::new(&self.pilots[cell].layout);
             chains.run(stages, random, control)?;
-            let within = self.cells.lanes_within(cell, &chains);
+            let within = self.cells.sort(&chains)[cell];
             Ok((chains, within))
         };
         schedules.iter().enumerate().map(rise).collect()
@@ -140,9 +146,15 @@ impl Annealer {
             let mut ln_weights = [(0, 0.0); LANES];
             for (cell, (pilot, &sweeps)) in self.pilots.iter().zip(&lengths).enumerate() {
                 let mut chains = Chains::at(&pilot.layout, &starts);
-                let within = self.cells.lanes_within(cell, &chains);
+                let mut within = self.cells.sort(&chains)[cell];
                 let corrections = chains.ln_corrections();
-                chains.run(&pilot.tuning.falling(&pilot.layout, sweeps), random, control)?;
+                for stage in pilot.tuning.falling(&pilot.layout, sweeps) {
+                    chains.run(&[stage], random, control)?;
+                    // A chain that strays into a phase found since tells nothing new.
+                    within = self.cells.sort(&chains)[cell + 1..]
+                        .iter()
+                        .fold(within, |rest, &strays| rest & !strays);
+                }
                 for lane in (0..LANES).filter(|&lane| within.has(lane)) {
                     ln_weights[lane] = (cell, corrections[lane] - chains.ln_weights[lane]);
                 }
@@ -154,20 +166,27 @@ impl Annealer {
         let mut forward = Tally::default();
         forward.add(&ups);
 
+        let worst = (0..LANES).max_by(|&a, &b| downs[a].1.total_cmp(&downs[b].1)).unwrap_or(0);
+        let (cell, highest) = downs[worst];
+        // The bulk of the forward weights says how high a backward one gets within the same phase.
+        let mut sorted = ups;
+        sorted.sort_by(f64::total_cmp);
+        let [low, median, high] = [1, 2, 3].map(|quarter| sorted[quarter * LANES / 4]);
+        let deviation = ((median - low).min(high - median) / 0.6745).max(0.0);
+        let unusual = highest > median + (deviation * (deviation + 5.5)).max(SUSPECT.ln());
         let spread = forward.spread();
+        let scattered = spread > SCATTERED * shortening;
         let ln_count = forward.ln_mean().max(forward.mean_of_logs() + spread / 2.0);
-        let limit = ln_count + harmless.ln().max(spread / 2.0 + 4.5 * spread.sqrt());
-        let worst = (0..LANES).max_by(|&a, &b| downs[a].1.total_cmp(&downs[b].1));
-        let missed = worst.filter(|&lane| downs[lane].1 > limit).map(|lane| {
-            let copy = |state: &Lanes| if state.has(lane) { Lanes::ALL } else { Lanes::NONE };
-            (downs[lane].0, starts.iter().map(copy).collect())
-        });
+        let harmful = highest > ln_count + harmless.ln().max(spread / 2.0 + 4.5 * spread.sqrt());
+        let copy = |state: &Lanes| if state.has(worst) { Lanes::ALL } else { Lanes::NONE };
+        let suspect =
+            (unusual || scattered || harmful).then(|| (cell, starts.iter().map(copy).collect()));
 
         let downs = downs.map(|(_, ln_weight)| ln_weight);
         let variance = (covariance(&ups, &ups) + covariance(&downs, &downs)) / 2.0;
         let excess = mean(&downs) - mean(&ups) - variance;
         let normal = excess.powi(2) < 16.0 * (2.0 + variance) * variance / LANES as f64;
-        Ok(Inspection { forward, shortening, normal, missed })
+        Ok(Inspection { forward, shortening, normal, suspect, harmful })
     }
 
     /// Gives a cell of its own to the phase around `states`, which the chains of `cell` miss.
@@ -182,14 +201,21 @@ impl Annealer {
             return Ok(false);
         }
         let (random, control) = (&mut streams.random(2), streams.control);
-        let layout = &self.pilots[*cell].layout;
-        let mut usual = Chains::new(layout);
-        usual.run(&self.schedules[*cell], random, control)?;
-        let usual = frequencies(usual, random, control)?;
-        let phase = frequencies(Chains::at(layout, states), random, control)?;
-        let Some(core) = self.cells.add(&phase, &usual) else { return Ok(false) };
-        self.pilots.push(Pilot::new(Layout::new(problem, Some(core))));
-        Ok(true)
+        let Pilot { layout, tuning, sweeps, .. } = &self.pilots[*cell];
+        let mut phase = Chains::at(layout, states);
+        phase.hold(RELAXATION.max(sweeps / 8), random, control)?;
+        let phase = frequencies(phase, random, control)?;
+        // If most chains do reach the phase in the end, hasty ones still show what came before it.
+        for schedule in [&self.schedules[*cell], &tuning.rising(layout, 0)] {
+            let mut usual = Chains::new(layout);
+            usual.run(schedule, random, control)?;
+            let usual = frequencies(usual, random, control)?;
+            if let Some(favoured) = self.cells.split(*cell, &phase, &usual) {
+                self.pilots.push(Pilot::new(Layout::new(problem, Some(favoured))));
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

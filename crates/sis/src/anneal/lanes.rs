@@ -47,10 +47,6 @@ impl Lanes {
         self.0[lane / 64] >> (lane % 64) & 1 == 1
     }
 
-    pub fn set(&mut self, lane: usize) {
-        self.0[lane / 64] |= 1 << (lane % 64);
-    }
-
     pub fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
@@ -70,6 +66,14 @@ impl Lanes {
                 *total += if word & (1 << bit) == 0 { 0.0 } else { amount };
             }
         }
+    }
+}
+
+impl FromIterator<usize> for Lanes {
+    fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Self {
+        let mut words = [0; LANES / 64];
+        lanes.into_iter().for_each(|lane| words[lane / 64] |= 1 << (lane % 64));
+        Self(words)
     }
 }
 

@@ -16,7 +16,7 @@ use super::schedule::{Stage, Tuning};
 use crate::batches::Streams;
 use crate::tally::{Tally, covariance};
 
-const FIRST_SWEEPS: usize = 96;
+const FIRST_SWEEPS: usize = 48;
 const BATCHES: u64 = 2;
 /// One pilot predicts the variance of a schedule up to this many times as long.
 const REACH: f64 = 8.0;
@@ -61,7 +61,7 @@ impl Pilot {
             0 => Some(FIRST_SWEEPS),
             2.. if needed <= REACH * last => None,
             // The first run was untuned, so it overstates the need.
-            1 => Some((needed / (3.0 * REACH)).clamp(last, REACH * last) as usize),
+            1 => Some((needed / (3.0 * REACH)).clamp(2.0 * last, REACH * last) as usize),
             _ => Some((1.5 * needed / REACH).clamp(2.0 * last, REACH * last) as usize),
         }
     }
@@ -101,9 +101,9 @@ impl Pilot {
         let even = 1.0 / stages.len() as f64;
         self.tuning.shares.iter_mut().for_each(|share| *share = 0.9 * *share / total + 0.1 * even);
 
-        self.stalled = self.rounds >= 2
-            && sweeps >= 2 * self.sweeps
-            && tally.spread() > 0.9 * self.tally.spread();
+        let lengthening = sweeps as f64 / self.sweeps as f64;
+        self.stalled =
+            self.rounds >= 2 && tally.spread() > self.tally.spread() / lengthening.powf(0.35);
         (self.sweeps, self.tally) = (sweeps, tally);
         self.rounds += 1;
         Ok(())
