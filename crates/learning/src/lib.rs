@@ -27,6 +27,7 @@
 
 mod algorithm;
 mod circuit;
+pub mod discover;
 mod error;
 mod hypothesis;
 pub mod learners;

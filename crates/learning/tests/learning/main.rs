@@ -1,6 +1,7 @@
 //! Learners and teachers against brute force, and against teachers that lie.
 
 mod contradictions;
+mod discover;
 mod learners;
 mod oracles;
 mod teachers;
