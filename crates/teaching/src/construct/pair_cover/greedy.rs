@@ -14,8 +14,9 @@ use crate::Error;
 const MAX_LISTED_PAIRS: u64 = 6_000_000;
 /// The most bits that the sets may take: 1 GiB.
 const MAX_SET_BITS: u64 = 1 << 33;
-/// A set takes one in this many candidates between two looks at their scores.
-const BATCH_SHARE: usize = 128;
+/// A large set is picked in batches, with a fresh look at the scores before each. There are 128 at
+/// first, and down to 16 once the number of sets times the size of the graph nears this.
+const BATCH_WORK: usize = 1_000_000_000;
 /// The worth of an open pair whose other end may yet join the set, against 1 if it has.
 const PROSPECT: f32 = 0.01;
 /// The share of their scores that a candidate pays for the candidates that it shuts out.
@@ -60,7 +61,11 @@ fn cover_listing(
             let left = ((open.count * stride) as f64).ln() / (all as f64).ln_1p();
             control.report("covering pairs", Some((1.0 - left).max(0.0)));
             check_room(graph, sets.len())?;
-            let picks = open.pick_set(graph, problem.size().unwrap_or(usize::MAX));
+            let work =
+                (sets.len() + 1).saturating_mul(graph.vertex_count() + 2 * graph.edge_count());
+            let batches = (BATCH_WORK / work).clamp(16, 128);
+            let batch = sets.last().map_or(graph.vertex_count(), VertexSet::len) / batches;
+            let picks = open.pick_set(graph, problem.size().unwrap_or(usize::MAX), batch);
             let set = problem.complete(&picks, control)?;
             open.close(&set);
             sets.push(set);
@@ -124,12 +129,13 @@ impl OpenPairs {
 
     /// An independent set that is maximal or has `max_size` vertices, in the order of choice.
     /// Its first two vertices are an open pair.
-    fn pick_set(&self, graph: &Graph, max_size: usize) -> Vec<usize> {
+    fn pick_set(&self, graph: &Graph, max_size: usize, batch: usize) -> Vec<usize> {
         let n = graph.vertex_count();
         let mut picks = Vec::new();
         let mut is_taken = vec![false; n];
         let (mut gains, mut worths) = (vec![0.0; n], vec![0.0; n]);
-        let mut candidates: Vec<_> = graph.vertices().map(|v| (0.0, v)).collect();
+        let is_active = |&v: &usize| !self.partners[v].is_empty();
+        let mut candidates: Vec<_> = graph.vertices().filter(is_active).map(|v| (0.0, v)).collect();
         while !candidates.is_empty() && picks.len() < max_size {
             let prospect = if picks.len() == 1 { 0.0 } else { PROSPECT };
             let mut degrees = 0;
@@ -145,7 +151,7 @@ impl OpenPairs {
                 }
             }
             let room = candidates.len().min(max_size - picks.len());
-            let last = if is_opening { 0 } else { room / BATCH_SHARE };
+            let last = if is_opening { 0 } else { batch.min(room / 16) };
             let by_score =
                 |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
             candidates.select_nth_unstable_by(last, by_score);
@@ -161,6 +167,12 @@ impl OpenPairs {
                 }
             }
             candidates.retain(|&(_, v)| !is_taken[v]);
+        }
+        for v in graph.vertices() {
+            if !is_taken[v] && picks.len() < max_size {
+                picks.push(v);
+                graph.neighbors(v).for_each(|u| is_taken[u] = true);
+            }
         }
         picks
     }

@@ -13,7 +13,9 @@ use super::ledger::Ledger;
 use super::{Problem, non_edge_count};
 
 /// The work that effort 1 allows, in units of roughly one operation on a word.
-const WORK: f64 = 2.5e9;
+const WORK: f64 = 1.2e9;
+/// Beyond this many vertices the work grows in proportion, as the cost of a step does.
+const LARGE: f64 = 4000.0;
 /// At effort 1 the search gives up after this many fruitless steps for each non-edge.
 const PATIENCE: f64 = 30.0;
 /// The steps for which a vertex stays in, or out of, a set that it has just joined or left.
@@ -34,7 +36,7 @@ pub fn shrink(
     control: &Control,
 ) -> Vec<VertexSet> {
     let (n, pairs) = (problem.graph.vertex_count(), non_edge_count(problem.graph));
-    let budget = (effort * WORK) as u64;
+    let budget = (effort * WORK * (n as f64 / LARGE).max(1.0)) as u64;
     let patience = (effort * PATIENCE * pairs as f64) as u64;
     let setup = sets.iter().map(|set| (set.len() * set.words().len()) as u64).sum::<u64>();
     let fits = n <= MAX_VERTICES && n * sets.len() <= MAX_CELLS;
