@@ -65,6 +65,31 @@ fn branching_finds_the_known_optima() {
 }
 
 #[test]
+fn the_largest_independent_sets_of_larger_graphs_match_a_plain_recursion() {
+    fn largest(graph: &Graph, live: u64) -> usize {
+        if live == 0 {
+            return 0;
+        }
+        let v = live.trailing_zeros() as usize;
+        let rest = live & (live - 1);
+        let apart = graph.neighbors(v).fold(rest, |live, u| live & !(1 << u));
+        let with = 1 + largest(graph, apart);
+        if apart == rest { with } else { with.max(largest(graph, rest)) }
+    }
+    for seed in 0..100 {
+        let graph = generators::gnp(36, 0.15 + (seed % 6) as f64 / 10.0, seed);
+        let best = largest(&graph, (1 << 36) - 1);
+        let find = |size| {
+            let search = search::IndependentSetSearch::new(&graph, size);
+            search.find(&[], &[], &mut unlimited()).unwrap()
+        };
+        let found = find(best).unwrap();
+        assert!(found.len() == best && Concept::IndependentSet.holds(&graph, &found));
+        assert_eq!(find(best + 1), None);
+    }
+}
+
+#[test]
 fn the_lists_hold_exactly_the_minimal_sets() {
     for graph in graphs() {
         let n = graph.vertex_count();

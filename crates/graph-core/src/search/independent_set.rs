@@ -4,7 +4,9 @@
 //! the vertices that they leave isolated, and each question is answered on the kernel that remains.
 //! There it branches on a vertex of the highest degree: either it is in the cover or its two or
 //! more neighbours are. So the search has at most 2^k nodes, and also at most n^size.
+//! A random walk runs beside it and gets as many steps, in case a solution is merely hard to find.
 
+use super::walk::Walk;
 use super::{Budget, SearchError};
 use crate::{Graph, VertexSet};
 
@@ -107,8 +109,10 @@ impl IndependentSetSearch {
         }
         let mut branching = Branching::new(&self.kernel, needed);
         open.missing().for_each(|v| branching.discard(v));
-        let found = branching.dive(budget)? || branching.solve(budget)?;
-        Ok(found.then_some(branching.chosen))
+        if branching.dive(budget)? {
+            return Ok(Some(branching.chosen));
+        }
+        branching.solve(Walk::new(&self.kernel, open), budget)
     }
 }
 
@@ -229,7 +233,11 @@ impl<'a> Branching<'a> {
         cliques.len()
     }
 
-    fn solve(&mut self, budget: &mut Budget) -> Result<bool, SearchError> {
+    fn solve(
+        mut self,
+        mut walk: Walk,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<usize>>, SearchError> {
         let n = self.graph.vertex_count();
         // The vertices that were discarded on trial, and are yet to be taken instead.
         let mut untried: Vec<(Mark, usize)> = Vec::new();
@@ -238,9 +246,13 @@ impl<'a> Branching<'a> {
                 budget.spend(n)?;
             }
             if self.needed() == 0 {
-                return Ok(true);
+                return Ok(Some(self.chosen));
             }
-            budget.spend(n + self.live.iter().map(|v| self.graph.degree(v)).sum::<usize>())?;
+            let work = n + self.live.iter().map(|v| self.graph.degree(v)).sum::<usize>();
+            budget.spend(2 * work)?;
+            if let Some(found) = walk.reach(self.size, work) {
+                return Ok(Some(found));
+            }
             let pivot = self.live.iter().max_by_key(|&v| self.degrees[v]);
             if let Some(pivot) = pivot.filter(|_| self.clique_bound() >= self.needed()) {
                 untried.push((self.mark(), pivot));
@@ -249,7 +261,7 @@ impl<'a> Branching<'a> {
                 self.undo(mark);
                 self.take(pivot);
             } else {
-                return Ok(false);
+                return Ok(None);
             }
         }
     }

@@ -17,6 +17,7 @@ mod cycles;
 mod hitting_set;
 mod independent_set;
 mod minimal;
+mod walk;
 
 pub use cycles::chordless_cycles;
 pub use hitting_set::HittingSetSearch;

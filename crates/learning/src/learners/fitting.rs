@@ -5,8 +5,7 @@
 //! a known solution goes to the clause. Of the others, the next to be added is the one that the
 //! nearby examples most often show in non-solutions. A wrong guess is refuted by a later solution.
 //!
-//! Growing on the solutions alone, as a greedy set cover does, took 952 queries in place of about
-//! 400 for the 5-sets of G(20, 1/2), and did not finish G(40, 1/2) in minutes.
+//! The non-solutions are what matters: on a dense graph almost any long clause meets every solution.
 
 use vsets_graph_core::{Control, VertexSet};
 
@@ -23,7 +22,7 @@ const PRIOR_WEIGHT: u64 = FULL_WEIGHT >> 7;
 /// Learns dominating or feedback vertex sets of one size from extended equivalence queries alone.
 ///
 /// No set is a counterexample twice, so it asks at most C(n, k) + 1. For the dominating sets of
-/// random graphs it was measured to ask about n² or fewer, whatever k is.
+/// random graphs it asks the random teacher a small multiple of n², as measured.
 pub fn fitting(
     task: Task,
     mut oracle: impl ExtendedEquivalenceOracle,

@@ -57,6 +57,12 @@ impl ClauseTarget {
         })
     }
 
+    /// Whether `set` is a solution, unless the clauses are more than `limit`.
+    pub(super) fn accepts(&self, set: &VertexSet, limit: usize) -> Option<bool> {
+        let is_met = |clause: &Vec<usize>| clause.iter().any(|&v| set.contains(v));
+        (self.clauses.len() <= limit).then(|| self.clauses.iter().all(is_met))
+    }
+
     pub(super) fn counterexample(
         &mut self,
         hypothesis: &[&[usize]],

@@ -141,7 +141,10 @@ impl MembershipOracle for Teacher<'_> {
                 let message = format!("the teacher answers only about {task} on {n} vertices");
                 return Err(Error::Unsupported(message));
             }
-            Ok(task.concept.holds(self.graph, set))
+            // Going through the cycles, once they are known, is quicker than looking for one.
+            let cycles = self.clauses.as_ref().filter(|_| task.concept == Concept::FeedbackSet);
+            let quick = cycles.and_then(|cycles| cycles.accepts(set, n + self.graph.edge_count()));
+            Ok(quick.unwrap_or_else(|| task.concept.holds(self.graph, set)))
         };
         sets.iter().map(answer).collect()
     }

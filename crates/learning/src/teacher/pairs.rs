@@ -67,6 +67,10 @@ impl<'g> PairTarget<'g> {
             Strategy::Adversarial => {}
         }
 
+        // In the complete graph all vertices gain the same, and finding that out would take n².
+        let compares_gains = chooser.strategy == Strategy::Helpful
+            && graph.vertices().any(|v| hypothesis.degree(v) + 1 < n);
+
         // Only a negative counterexample needs the hypothesis as a graph of its own.
         let mut rival = None;
         let mut partners = Vec::new();
@@ -83,8 +87,7 @@ impl<'g> PairTarget<'g> {
                     Some(rival) => rival,
                     none => none.insert(Side::new(Cow::Owned(hypothesis.to_graph()?), self.task)),
                 };
-                let informs =
-                    (positive && chooser.strategy == Strategy::Helpful).then_some(hypothesis);
+                let informs = (positive && compares_gains).then_some(hypothesis);
                 let growth = Growth { pair: [u, v], order: &mut self.order, chooser, informs };
                 if let Some(set) = side.extend(growth, budget)? {
                     self.cursor = u;
@@ -149,7 +152,7 @@ impl<'g> Side<'g> {
         let everything = || VertexSet::full(n);
         let Some((size, search)) = &self.sized else {
             let limit = if growth.chooser.strategy == Strategy::Adversarial { 2 } else { n };
-            return Ok(Some(growth.run(&self.graph, everything(), limit)));
+            return Ok(Some(growth.run(&self.graph, everything(), limit, budget)?));
         };
         let [u, v] = growth.pair;
         let pair = [u.min(v), u.max(v)];
@@ -160,6 +163,10 @@ impl<'g> Side<'g> {
         }
         let Some(mut found) = search.find(&pair, &[], budget)? else {
             self.useless_pairs.insert(pair);
+            if self.examined.is_empty() && search.find(&[], &[], budget)?.is_none() {
+                self.useless_vertices = everything();
+                return Ok(None);
+            }
             for end in pair {
                 if self.examined.insert(end) && search.find(&[end], &[], budget)?.is_none() {
                     self.useless_vertices.insert(end);
@@ -169,7 +176,7 @@ impl<'g> Side<'g> {
         };
         let mut open = everything();
         open.difference_with(&self.useless_vertices);
-        let greedy = growth.run(&self.graph, open, *size);
+        let greedy = growth.run(&self.graph, open, *size, budget)?;
         if greedy.len() == *size {
             return Ok(Some(greedy));
         }
@@ -179,7 +186,7 @@ impl<'g> Side<'g> {
                 found.insert(v);
             }
         }
-        Ok(Some(growth.run(&self.graph, found, *size)))
+        Ok(Some(growth.run(&self.graph, found, *size, budget)?))
     }
 }
 
@@ -194,7 +201,13 @@ struct Growth<'a> {
 
 impl Growth<'_> {
     /// Adds `open` vertices to the pair until the set has `limit` or is maximal.
-    fn run(&mut self, graph: &Graph, mut open: VertexSet, limit: usize) -> VertexSet {
+    fn run(
+        &mut self,
+        graph: &Graph,
+        mut open: VertexSet,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<VertexSet, Error> {
         let n = graph.vertex_count();
         let mut set = VertexSet::empty(n);
         let mut gains = vec![0_u32; self.informs.map_or(0, |_| n)];
@@ -212,9 +225,10 @@ impl Growth<'_> {
             set.insert(v);
             graph.neighbors(v).chain([v]).for_each(|u| open.remove(u));
             if let Some(hypothesis) = self.informs {
+                budget.control().check()?;
                 hypothesis.neighbors(v).for_each(|u| gains[u] += 1);
             }
         }
-        set
+        Ok(set)
     }
 }
