@@ -1,15 +1,18 @@
 //! `vsets learn`: plays a learner against a teacher.
 
+mod examples;
 mod program;
 mod report;
 mod saving;
 mod transcript;
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
 use vsets_graph_core::search::{self, Budget};
 use vsets_graph_core::{Concept, Control, Graph, Labels};
 use vsets_learning::learners::{Order, Tree};
@@ -28,10 +31,17 @@ use crate::{arguments, output};
 /// Learn the vertex sets of a hidden graph by asking a teacher, and count the queries
 #[derive(clap::Args)]
 #[command(override_usage = "vsets learn [OPTIONS] <GRAPH>\n       \
+                            vsets learn [OPTIONS] --examples <FILE>\n       \
                             vsets learn [OPTIONS] --vertices <N> -- <PROGRAM>...")]
 pub struct Args {
     #[command(flatten)]
     graph: Option<GraphArgs>,
+    /// Ask nothing, and rebuild a graph from the examples that `vsets teach` wrote
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "graph", "of", "size", "algorithm", "teacher", "transcript", "minimal_covers", "order", "dot",
+        "max_queries", "budget", "vertices",
+    ])]
+    examples: Option<PathBuf>,
     /// The kind of set to learn
     #[arg(long, default_value = "covers", value_parser = arguments::concept(&Task::CONCEPTS))]
     of: Concept,
@@ -81,6 +91,20 @@ pub struct Args {
     program: Vec<OsString>,
 }
 
+impl Args {
+    /// Prints a report, as a note if a file goes to standard output.
+    fn print(&self, report: &(impl Serialize + Display), session: &Session) -> Outcome {
+        let stdout = Some(Path::new("-"));
+        let is_taken = [self.dot.as_deref(), self.saving.path()].contains(&stdout);
+        // A dialogue may come before readable text, but not before JSON.
+        if is_taken || (session.json && self.transcript.as_deref() == stdout) {
+            session.note(report.to_string().trim_end());
+            return Ok(());
+        }
+        session.print(report, |out| write!(out, "{report}"))
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum TreeOrder {
     BreadthFirst,
@@ -120,6 +144,9 @@ fn strategy() -> impl TypedValueParser<Value = Strategy> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
+    if let Some(path) = &args.examples {
+        return examples::run(path, args, session);
+    }
     let setup = Setup::new(args, session)?;
     let Some(graph) = &args.graph else {
         let labels = Labels::consecutive(1, args.vertices.unwrap_or_default() as usize);
@@ -232,12 +259,7 @@ impl Game<'_> {
     /// Prints the report and writes the files.
     fn finish(&self) -> Outcome {
         let Setup { args, session, task, .. } = *self.setup;
-        let is_stdout = |path: Option<&Path>| path == Some(Path::new("-"));
-        print(
-            &Report::new(self),
-            session,
-            is_stdout(args.dot.as_deref()) || is_stdout(args.saving.path()),
-        )?;
+        args.print(&Report::new(self), session)?;
         if let Some((tree, path)) = self.tree.as_ref().zip(args.dot.as_ref()) {
             output::to_file(path, |out| tree.write_dot(self.labels, out))?;
         }
@@ -268,13 +290,4 @@ impl Game<'_> {
             _ => explain(error.to_string()),
         }
     }
-}
-
-/// Prints the report, as a note if a file is written to standard output.
-fn print(report: &Report, session: &Session, as_note: bool) -> Outcome {
-    if as_note {
-        session.note(report.to_string().trim_end());
-        return Ok(());
-    }
-    session.print(report, |out| write!(out, "{report}"))
 }

@@ -27,8 +27,8 @@ pub struct Report {
     membership_queries: u64,
     equivalence_bound: Option<String>,
     membership_bound: Option<String>,
-    learned_edges: Option<u64>,
-    learned_clauses: Option<usize>,
+    #[serde(flatten)]
+    result: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
     tree: Option<TreeReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,8 +38,6 @@ pub struct Report {
     task: String,
     #[serde(skip)]
     formulas: [&'static str; 2],
-    #[serde(skip)]
-    listing: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -79,7 +77,7 @@ impl Report {
         let digits = |bound: &Option<Bound>| bound.as_ref().map(|bound| bound.value.to_string());
         let is_built_in = setup.args.program.is_empty();
         let covers = game.minimal_covers.as_ref().and_then(|covers| covers.as_deref().ok());
-        let mut report = Self {
+        Self {
             of: setup.task.concept.name(),
             size: setup.task.size,
             vertices: labels.len(),
@@ -91,35 +89,59 @@ impl Report {
             membership_queries: game.counts.membership,
             equivalence_bound: digits(&equivalence),
             membership_bound: digits(&membership),
-            learned_edges: None,
-            learned_clauses: None,
+            result: learned.map(|it| Summary::of(it, labels)).unwrap_or_default(),
             tree: game.tree.as_ref().map(describe_tree),
             minimal_covers: covers.map(names),
             seconds: setup.session.seconds(),
             task: setup.task.to_string(),
             formulas: [equivalence, membership].map(|bound| bound.map_or("", |it| it.formula)),
-            listing: None,
-        };
-        let parts: Option<Vec<_>> = match learned {
-            Some(Learned::Graph(graph)) => {
-                let edges = *report.learned_edges.insert(graph.edge_count());
-                (edges <= MAX_LISTED).then(|| graph.edges().map(|e| show_edge(e, labels)).collect())
-            }
-            Some(Learned::Circuit(circuit)) => {
-                let clauses = circuit.clauses().unwrap_or_default();
-                report.learned_clauses = Some(clauses.len());
-                let literals = clauses.iter().map(|clause| clause.len() as u64).sum::<u64>();
-                (literals <= MAX_LISTED)
-                    .then(|| clauses.iter().map(|c| show_clause(c, labels)).collect())
-            }
-            None => None,
-        };
-        report.listing = parts.map(|parts| parts.join(" "));
-        report
+        }
     }
 }
 
-fn row(f: &mut fmt::Formatter, name: &str, value: impl Display) -> fmt::Result {
+/// The size of what was learned, with its parts if they are few.
+#[derive(Default, Serialize)]
+pub struct Summary {
+    learned_edges: Option<u64>,
+    learned_clauses: Option<usize>,
+    #[serde(skip)]
+    parts: Vec<String>,
+}
+
+impl Summary {
+    fn of(learned: &Learned, labels: &Labels) -> Self {
+        let clauses = match learned {
+            Learned::Graph(graph) => return Self::of_graph(graph.edge_count(), graph.edges(), labels),
+            Learned::Circuit(circuit) => circuit.clauses().unwrap_or_default(),
+        };
+        let literals = clauses.iter().map(|clause| clause.len() as u64).sum::<u64>();
+        let listed = clauses.iter().take_while(|_| literals <= MAX_LISTED);
+        let parts = listed.map(|clause| show_clause(clause, labels)).collect();
+        Self { learned_edges: None, learned_clauses: Some(clauses.len()), parts }
+    }
+
+    pub fn of_graph(count: u64, edges: impl Iterator<Item = (usize, usize)>, labels: &Labels) -> Self {
+        let listed = edges.take_while(|_| count <= MAX_LISTED);
+        let parts = listed.map(|edge| show_edge(edge, labels)).collect();
+        Self { learned_edges: Some(count), learned_clauses: None, parts }
+    }
+}
+
+impl Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let size = match (self.learned_edges, self.learned_clauses) {
+            (Some(edges), _) => format!("a graph with {}", counted(edges, "edge", "edges")),
+            (_, Some(clauses)) => counted(clauses as u64, "clause", "clauses"),
+            _ => return Ok(()),
+        };
+        match self.parts.is_empty() {
+            true => row(f, "result", size),
+            false => row(f, "result", format_args!("{size}: {}", self.parts.join(" "))),
+        }
+    }
+}
+
+pub fn row(f: &mut fmt::Formatter, name: &str, value: impl Display) -> fmt::Result {
     writeln!(f, "{name:<21}{value}")
 }
 
@@ -163,14 +185,7 @@ impl Display for Report {
                 row(f, "winning guesses", guesses.join(" "))?;
             }
         }
-        let edges =
-            self.learned_edges.map(|m| format!("a graph with {}", counted(m, "edge", "edges")));
-        let clauses = self.learned_clauses.map(|count| counted(count as u64, "clause", "clauses"));
-        match (edges.or(clauses), self.listing.as_deref()) {
-            (None, _) => {}
-            (Some(result), None | Some("")) => row(f, "result", result)?,
-            (Some(result), Some(listing)) => row(f, "result", format_args!("{result}: {listing}"))?,
-        }
+        self.result.fmt(f)?;
         if let Some(covers) = &self.minimal_covers {
             row(f, "minimal covers", covers.len())?;
             covers.iter().try_for_each(|cover| writeln!(f, "  {}", braces(cover)))?;

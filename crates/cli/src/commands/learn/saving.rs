@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use vsets_graph_core::io::{Format, Writer};
-use vsets_graph_core::{Concept, Labels};
+use vsets_graph_core::{Concept, Graph, Labels, search};
 use vsets_learning::{Learned, Task};
 
 use crate::failure::{Failure, Outcome};
@@ -45,22 +45,33 @@ impl SavingArgs {
     }
 
     pub fn save(&self, learned: &Learned, task: Task, labels: &Labels) -> Outcome {
-        let Some(path) = self.path() else { return Ok(()) };
-        match (learned, self.format().unwrap_or(Format::Pace)) {
-            (Learned::Circuit(circuit), _) => {
-                let clauses = circuit.clauses().expect("every learner's circuit is flat");
-                output::to_file(path, |out| write_cnf(out, task, labels, &clauses))
+        match learned {
+            _ if self.output.is_none() => Ok(()),
+            Learned::Graph(graph) => {
+                self.save_graph(&graph.to_graph().map_err(Failure::no_answer)?, task, labels)
             }
-            (Learned::Graph(graph), format) => {
-                let graph = graph.to_graph().map_err(Failure::no_answer)?;
-                if format == Format::Cnf {
-                    let clauses: Vec<[usize; 2]> = graph.edges().map(Into::into).collect();
-                    return output::to_file(path, |out| write_cnf(out, task, labels, &clauses));
-                }
-                let writer = Writer::new(format, &graph, labels).map_err(Failure::input)?;
-                output::to_file(path, |out| writer.write(out))
+            Learned::Circuit(circuit) => {
+                let clauses = circuit.clauses().expect("every learner's circuit is flat");
+                self.write(|out| write_cnf(out, task, labels, &clauses))
             }
         }
+    }
+
+    pub fn save_graph(&self, graph: &Graph, task: Task, labels: &Labels) -> Outcome {
+        let format = self.format().unwrap_or(Format::Pace);
+        if format != Format::Cnf {
+            let writer = Writer::new(format, graph, labels).map_err(Failure::input)?;
+            return self.write(|out| writer.write(out));
+        }
+        let clauses = match task.concept {
+            Concept::DominatingSet => search::minimal_closed_neighborhoods(graph),
+            _ => graph.edges().map(|(u, v)| vec![u, v]).collect(),
+        };
+        self.write(|out| write_cnf(out, task, labels, &clauses))
+    }
+
+    fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+        self.path().map_or(Ok(()), |path| output::to_file(path, write))
     }
 }
 
