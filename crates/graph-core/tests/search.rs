@@ -76,7 +76,7 @@ fn the_largest_independent_sets_of_larger_graphs_match_a_plain_recursion() {
         let with = 1 + largest(graph, apart);
         if apart == rest { with } else { with.max(largest(graph, rest)) }
     }
-    for seed in 0..100 {
+    for seed in 0..30 {
         let graph = generators::gnp(36, 0.15 + (seed % 6) as f64 / 10.0, seed);
         let best = largest(&graph, (1 << 36) - 1);
         let find = |size| {

@@ -2,6 +2,7 @@
 
 mod expect;
 mod generate;
+mod learn;
 mod teach;
 mod usage;
 mod verify;

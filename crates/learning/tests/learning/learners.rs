@@ -33,7 +33,7 @@ fn every_graph_of_up_to_five_vertices_is_learned_within_the_bounds() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes a minute"]
 fn every_graph_of_six_vertices_is_learned_within_the_bounds() {
     generators::all_graphs(6).for_each(|graph| learn_in_every_way(&graph));
 }
@@ -60,7 +60,7 @@ fn a_planted_cover_of_three_takes_queries_that_do_not_grow_with_the_graph() {
 
 #[test]
 fn the_adversary_forces_the_bound_exactly() {
-    for (k, worst) in [2, 4, 7, 11, 16, 22, 29].into_iter().enumerate() {
+    for (k, worst) in [(0, 2), (1, 4), (2, 7), (3, 11), (4, 16), (5, 22), (6, 29), (10, 67)] {
         let task = Task::of_size(Concept::Cover, k);
         for n in [k + 2, k + 3, 100] {
             let mut oracle = Counted::new(Adversary::new(n, k).unwrap());
@@ -100,7 +100,6 @@ fn the_tree_guesses_the_empty_cover_of_an_edgeless_graph() {
 
 #[test]
 fn the_tree_accounts_for_every_node_and_keeps_to_the_cap() {
-    let mut capped = 0;
     for (graph, seed) in generators::all_graphs(5).zip(0..) {
         let task = Task::of_size(Concept::Cover, 2);
         let mut oracle = Counted::new(Teacher::new(&graph, task, Strategy::Random, seed).unwrap());
@@ -111,9 +110,7 @@ fn the_tree_accounts_for_every_node_and_keeps_to_the_cap() {
         assert_eq!((found.nodes - found.capped) as u64, oracle.counts().equivalence);
         assert!(found.winner_depth.unwrap() <= 4 && found.height <= 5);
         assert_eq!(found.capped > 0, found.height == 5);
-        capped += found.capped;
     }
-    eprintln!("capped {capped}");
 }
 
 #[test]
