@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use vsets_graph_core::{Control, Graph, Labels};
-use vsets_teaching::{Error, Lesson};
+use vsets_teaching::{Error, Examples};
 
 pub use self::read::read_for_graph;
 pub use self::write::{Header, write};
@@ -22,8 +22,7 @@ pub const HARD_SEARCH_LIMIT: Duration = Duration::from_secs(60);
 pub struct Rebuilt {
     pub graph: Graph,
     pub labels: Labels,
-    pub lesson: Lesson,
-    pub examples: usize,
+    pub examples: Examples,
 }
 
 /// Reads an example file and runs the consistent learner on it.
@@ -33,8 +32,7 @@ pub fn rebuild(path: &Path, control: &Control) -> Outcome<Rebuilt> {
         Error::Inconsistent(_) => Failure::input(format!("{}: {error}", file_name(path))),
         _ => error.into(),
     })?;
-    let count = examples.positive.len() + examples.negative.len();
-    Ok(Rebuilt { graph, labels, lesson: examples.lesson, examples: count })
+    Ok(Rebuilt { graph, labels, examples })
 }
 
 impl From<Error> for Failure {

@@ -20,7 +20,9 @@ fn satisfies(cnf: &str, set: &VertexSet) -> bool {
         0 => false,
         literal => set.contains(literal.unsigned_abs() - 1) == (literal > 0),
     };
-    cnf.lines().filter(|line| !line.starts_with(['c', 'p'])).all(|line| line.split(' ').any(is_true))
+    cnf.lines()
+        .filter(|line| !line.starts_with(['c', 'p']))
+        .all(|line| line.split(' ').any(is_true))
 }
 
 #[test]
@@ -34,7 +36,10 @@ fn each_theorem_runs_by_name_within_its_bound() {
     ];
     for (name, flags, bound) in games {
         let report = json(vsets(&["learn", PETERSEN, "--json", "--algorithm", name]).args(flags));
-        assert_eq!((&report["equivalent"], &report["equivalence_bound"]), (&json!(true), &json!(bound)));
+        assert_eq!(
+            (&report["equivalent"], &report["equivalence_bound"]),
+            (&json!(true), &json!(bound))
+        );
         let asked = u128::from(report["equivalence_queries"].as_u64().unwrap());
         assert!((1..=bound.parse().unwrap()).contains(&asked));
     }
@@ -75,10 +80,15 @@ fn minimal_covers_are_listed() {
 #[test]
 fn a_limit_gives_exit_code_3_with_the_transcript_and_the_tree_but_no_result() {
     let folder = tempfile::tempdir().unwrap();
-    let [transcript, dot, output] = ["rounds", "tree", "graph"].map(|name| folder.path().join(name));
+    let [transcript, dot, output] =
+        ["rounds", "tree", "graph"].map(|name| folder.path().join(name));
     let mut command = vsets(&["learn", CYCLE, "--size=3", "--algorithm=tree", "--max-queries=2"]);
     command.arg("--transcript").arg(&transcript).arg("--dot").arg(&dot).arg("-o").arg(&output);
-    command.assert().code(3).stdout(contains("Did not finish")).stderr(contains("limit of 2 queries"));
+    command
+        .assert()
+        .code(3)
+        .stdout(contains("Did not finish"))
+        .stderr(contains("limit of 2 queries"));
     assert_eq!(fs::read_to_string(transcript).unwrap().matches("Equivalence query").count(), 2);
     assert!(fs::read_to_string(dot).unwrap().contains("1 -> 2"));
     assert!(!output.exists());
@@ -132,7 +142,8 @@ mod outside_teachers {
     #[test]
     fn the_example_teaches_its_cycle() {
         let example = ["--", "python3", "crates/learning/examples/cycle_teacher.py"];
-        let learn = |flags: &[&str]| stdout(&[&["learn", "--vertices=5"], flags, &example].concat());
+        let learn =
+            |flags: &[&str]| stdout(&[&["learn", "--vertices=5"], flags, &example].concat());
         assert!(learn(&[]).contains("5 edges: 1-2 1-5 2-3 3-4 4-5"));
         let (cnf, cycle) = (learn(&["--of=dominating-sets", "-o-"]), generators::cycle(5));
         let agrees = |set| satisfies(&cnf, &set) == Concept::DominatingSet.holds(&cycle, &set);
@@ -160,7 +171,8 @@ mod outside_teachers {
 
     #[test]
     fn a_silent_one_is_ended_by_the_time_limit() {
-        let mut command = vsets(&["learn", "--vertices=4", "--time-limit=0.05", "--", "sleep", "600"]);
+        let mut command =
+            vsets(&["learn", "--vertices=4", "--time-limit=0.05", "--", "sleep", "600"]);
         command.assert().code(3).stderr(contains("time limit"));
     }
 }

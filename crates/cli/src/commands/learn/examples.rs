@@ -38,7 +38,7 @@ struct Report {
 pub fn run(path: &Path, args: &Args, session: &Session) -> Outcome {
     args.saving.check(true)?;
     let control = session.control_within(args.time_limit.or(Some(HARD_SEARCH_LIMIT)));
-    let Rebuilt { graph, labels, examples, .. } = example_file::rebuild(path, &control)?;
+    let Rebuilt { graph, labels, examples } = example_file::rebuild(path, &control)?;
     let task = Task { concept: examples.lesson.concept, size: examples.lesson.size };
     let verdict = vsets_teaching::verify(&graph, &examples, &control);
     let teaches = verdict.as_ref().ok().map(|verdict| *verdict == Verdict::Teaches);
@@ -59,7 +59,9 @@ pub fn run(path: &Path, args: &Args, session: &Session) -> Outcome {
     args.print(&report, session)?;
     args.saving.save_graph(&graph, task, &labels)?;
     match verdict {
-        Err(cancelled @ vsets_teaching::Error::Stopped(Stopped::Cancelled)) => Err(cancelled.into()),
+        Err(cancelled @ vsets_teaching::Error::Stopped(Stopped::Cancelled)) => {
+            Err(cancelled.into())
+        }
         _ => Ok(()),
     }
 }

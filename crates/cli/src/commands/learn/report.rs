@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
+use vsets_graph_core::Labels;
 use vsets_learning::learners::Tree;
 use vsets_learning::{Bound, Learned};
 
@@ -111,7 +112,9 @@ pub struct Summary {
 impl Summary {
     fn of(learned: &Learned, labels: &Labels) -> Self {
         let clauses = match learned {
-            Learned::Graph(graph) => return Self::of_graph(graph.edge_count(), graph.edges(), labels),
+            Learned::Graph(graph) => {
+                return Self::of_graph(graph.edge_count(), graph.edges(), labels);
+            }
             Learned::Circuit(circuit) => circuit.clauses().unwrap_or_default(),
         };
         let literals = clauses.iter().map(|clause| clause.len() as u64).sum::<u64>();
@@ -120,7 +123,11 @@ impl Summary {
         Self { learned_edges: None, learned_clauses: Some(clauses.len()), parts }
     }
 
-    pub fn of_graph(count: u64, edges: impl Iterator<Item = (usize, usize)>, labels: &Labels) -> Self {
+    pub fn of_graph(
+        count: u64,
+        edges: impl Iterator<Item = (usize, usize)>,
+        labels: &Labels,
+    ) -> Self {
         let listed = edges.take_while(|_| count <= MAX_LISTED);
         let parts = listed.map(|edge| show_edge(edge, labels)).collect();
         Self { learned_edges: Some(count), learned_clauses: None, parts }
