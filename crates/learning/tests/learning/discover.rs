@@ -274,8 +274,9 @@ fn a_stopped_run_reports_what_it_knows_and_another_goes_on() {
     assert!(first.conflicts.iter().all(|conflict| hidden.contains(conflict)));
 
     let mut options = options(4, 2);
+    let unbroken = run(60, &options, |set| avoids(&hidden, set));
     options.known = known;
     let second = run(60, &options, |set| avoids(&hidden, set));
     assert_eq!(second.conflicts, hidden);
-    assert!(second.tests < 520, "{}", second.tests);
+    assert!(second.tests < unbroken.tests + 30, "{}", second.tests);
 }
