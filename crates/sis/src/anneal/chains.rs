@@ -118,7 +118,7 @@ fn run_stage(
     let Chains { layout, states, counters, ln_weights } = chains;
     let pool: &Pool = &POOL;
     let mut chances: Vec<_> = stage.steps.iter().map(Step::chances).collect();
-    let check_every = (CHECK_EVERY / layout.sweep_work()) as usize + 1;
+    let check_every = (CHECK_EVERY / (1.0 + layout.sweep_work())).ceil() as usize;
     let mut frees = [Lanes::NONE; RUN];
     let mut places = [0; RUN];
     for sweep in 0..stage.sweeps {

@@ -1,0 +1,75 @@
+//! Graphs on which a sampler sees little variance and misses most of the count.
+
+use vsets_graph_core::generators::{
+    complete, complete_bipartite, disjoint_union, edgeless, gnp, grid, join, product, shuffled,
+};
+use vsets_graph_core::{Control, Graph};
+use vsets_sis::log_space::ln_add;
+use vsets_sis::{Method, Options, estimate};
+
+use crate::oracle::ln_total;
+use crate::{report, seeded, unweighted, z_score};
+
+/// `count` cliques of `size`, joined to `loose` isolated vertices but for three pairs, with the
+/// logarithm of its count.
+pub fn near_join(count: usize, size: usize, loose: usize) -> (Graph, f64) {
+    let whole = join(&product(&edgeless(count), &complete(size)), &edgeless(loose));
+    let edges = whole.edges().filter(|&(u, v)| u >= 3 || v != u + count * size);
+    let sides = (size as f64 + 1.0).powi(count as i32) + 2f64.powi(loose as i32);
+    (Graph::from_edges(whole.vertex_count(), edges), (sides - 1.0 + 3.0).ln())
+}
+
+#[track_caller]
+fn assert_covered(graph: &Graph, ln_truth: f64) {
+    for seed in 0..3 {
+        let z = z_score(&report(&shuffled(graph, seed), &seeded(seed)), ln_truth);
+        assert!(z.abs() < 4.0, "seed {seed} is off by {z} standard errors");
+    }
+}
+
+#[test]
+fn a_hidden_side_is_found_whether_it_holds_little_or_most() {
+    for loose in [38, 42, 46] {
+        let (graph, truth) = near_join(12, 10, loose);
+        assert_covered(&graph, truth);
+    }
+}
+
+#[test]
+fn a_trap_inside_a_larger_graph_is_found() {
+    let ((trap, ln_trap), rest) = (near_join(12, 10, 42), grid(20, 5));
+    assert_covered(&disjoint_union(&trap, &rest), ln_trap + ln_total(&rest, &unweighted(&rest)));
+}
+
+#[test]
+fn a_planted_set_is_found() {
+    let graph = Graph::from_edges(120, gnp(120, 0.75, 1).edges().filter(|&(_, v)| v >= 16));
+    assert_covered(&graph, ln_total(&graph, &unweighted(&graph)));
+}
+
+#[test]
+fn both_sides_of_a_lopsided_bipartite_graph_count() {
+    assert_covered(&complete_bipartite(40, 43), (9.0 * 2f64.powi(40) - 1.0).ln());
+}
+
+#[test]
+fn a_heavy_hub_that_chains_never_enter_is_found() {
+    let cliques = product(&edgeless(15), &complete(8));
+    let ln_cliques = 15.0 * 9f64.ln();
+    let graph = join(&cliques, &edgeless(1));
+    let ln_weights = [unweighted(&cliques), vec![ln_cliques - 1.0]].concat();
+    for seed in 0..3 {
+        let report = estimate(&graph, &ln_weights, &seeded(seed), &Control::default()).unwrap();
+        assert!(z_score(&report, ln_add(ln_cliques, ln_cliques - 1.0)).abs() < 4.0);
+    }
+}
+
+#[test]
+fn the_sequential_method_is_right_or_refuses() {
+    for (count, size, loose) in [(20, 10, 74), (30, 3, 61), (30, 3, 58)] {
+        let (graph, truth) = near_join(count, size, loose);
+        let options = Options { method: Method::Sequential, samples: Some(200), ..seeded(1) };
+        let report = report(&graph, &options);
+        assert!(report.estimate.is_err() || z_score(&report, truth).abs() < 5.0, "{report:?}");
+    }
+}
