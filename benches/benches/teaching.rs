@@ -1,5 +1,4 @@
 //! Building, verifying and learning from teaching sets, through the library.
-#![expect(missing_docs, reason = "criterion's macros define undocumented functions")]
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use vsets_graph_core::generators::{gnm, gnp, hypercube};

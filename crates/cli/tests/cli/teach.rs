@@ -62,9 +62,13 @@ fn a_minimum_is_proven_or_the_exit_code_says_not() {
     let summary = json(&mut teach("fixtures/cycle5.gr"));
     assert_eq!((&summary["minimum"], &summary["lower_bound"]), (&json!(true), &json!(10)));
 
-    let large = "fixtures/model1.gr";
-    let mut cut_short = teach(large);
-    cut_short.args(["--effort", "0", "--time-limit", "0"]).assert().code(3);
+    let large = folder.path().join("torus.gr");
+    let edges =
+        (0..900).flat_map(|v| [1, 30].map(|step| format!("{} {}\n", v + 1, (v + step) % 900 + 1)));
+    fs::write(&large, format!("p td 900 1800\n{}", edges.collect::<String>())).unwrap();
+    let large = large.to_str().unwrap();
+    teach(large).args(["--effort", "0"]).assert().code(3).stderr(contains("not proven fewest"));
+    vsets(&["verify", large]).arg(&path).assert().success();
 }
 
 #[test]

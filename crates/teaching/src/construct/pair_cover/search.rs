@@ -211,7 +211,10 @@ impl Search<'_> {
             thaw = thaw.max(frozen_until[v]);
             loss += self.ledger.loss(set, v);
         };
-        members.intersection(blocked).inspect(|_| surplus -= 1).for_each(&mut evict);
+        members.intersection(blocked).for_each(|v| {
+            surplus -= 1;
+            evict(v);
+        });
         if self.problem.size().is_some() {
             self.spare_members(set, ends, blocked).take(surplus.try_into().ok()?).for_each(evict);
         }
