@@ -1,4 +1,5 @@
-//! Section 3 of Evans, Fellows, Clark and Wallis, "Learning and Teaching Vertex Sets".
+//! Section 3 of Evans, Fellows, Clark and Wallis, "Algorithms for Learning and Teaching Sets of
+//! Vertices in Graphs".
 
 use vsets_graph_core::{Concept, Control, Graph, Stopped, VertexSet};
 
