@@ -70,6 +70,10 @@ impl Hypothesis {
         others.difference_with(&table.hubs);
         for hub in table.hubs.intersection(set) {
             let row = &mut table.rows[hub];
+            // Most rows have nothing to lose after the first rounds, and this test is the cheapest.
+            if row.words().iter().zip(set.words()).fold(0, |any, (a, b)| any | (a & b)) == 0 {
+                continue;
+            }
             self.degrees[hub] -= row.intersection_len(set);
             row.intersection(&others).for_each(|v| self.degrees[v] -= 1);
             row.difference_with(set);
@@ -109,6 +113,25 @@ impl Hypothesis {
             Some(table) => {
                 Box::new(table.hub_list.iter().copied().filter(move |&u| table.rows[u].contains(v)))
             }
+        }
+    }
+
+    /// The number of neighbours that `v` has in `set`.
+    pub(crate) fn degree_within(&self, v: usize, set: &VertexSet) -> usize {
+        let Some(table) = &self.table else { return set.len() - usize::from(set.contains(v)) };
+        let is_beside = |hub: &usize| table.rows[*hub].contains(v);
+        if table.hubs.contains(v) {
+            table.rows[v].intersection_len(set)
+        } else if table.hub_list.len() < set.words().len() {
+            table
+                .hub_list
+                .iter()
+                .copied()
+                .filter(|&hub| set.contains(hub))
+                .filter(is_beside)
+                .count()
+        } else {
+            table.hubs.intersection(set).filter(is_beside).count()
         }
     }
 

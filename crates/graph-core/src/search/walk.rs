@@ -26,7 +26,10 @@ impl<'a> Walk<'a> {
     /// Starts from the empty set, and keeps to `allowed`.
     pub(super) fn new(graph: &'a Graph, allowed: &VertexSet) -> Self {
         let n = graph.vertex_count();
-        let (members, beside, random) = (VertexSet::empty(n), vec![0; n], stream(0, &[]));
+        // Different questions get different walks, and the same question the same one.
+        let random =
+            stream(0, &allowed.words().iter().map(|&word| word as u64).collect::<Vec<_>>());
+        let (members, beside) = (VertexSet::empty(n), vec![0; n]);
         Self { graph, allowed: allowed.iter().collect(), members, size: 0, beside, random }
     }
 

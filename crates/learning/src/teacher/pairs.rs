@@ -18,6 +18,7 @@ use crate::{Error, Hypothesis, Task};
 
 /// How many open vertices the helpful teacher compares for each that it adds.
 const HELPFUL_WINDOW: usize = 256;
+const STIRRING_PASSES: usize = 20;
 const VERTICES_BETWEEN_CHECKS: usize = 256;
 
 #[derive(Debug)]
@@ -67,7 +68,7 @@ impl<'g> PairTarget<'g> {
             Strategy::Adversarial => {}
         }
 
-        // In the complete graph all vertices gain the same, and finding that out would take n².
+        // In the complete graph all vertices gain the same, so there is nothing to compare.
         let compares_gains = chooser.strategy == Strategy::Helpful
             && graph.vertices().any(|v| hypothesis.degree(v) + 1 < n);
 
@@ -180,6 +181,9 @@ impl<'g> Side<'g> {
         if greedy.len() == *size {
             return Ok(Some(greedy));
         }
+        if growth.chooser.strategy == Strategy::Random {
+            growth.stir(&self.graph, &mut found);
+        }
         // Greed fell short, so the strategy chooses within a maximal set that is large enough.
         for v in self.graph.vertices() {
             if !self.graph.neighbors(v).any(|u| found.contains(u)) {
@@ -200,6 +204,21 @@ struct Growth<'a> {
 }
 
 impl Growth<'_> {
+    /// Swaps random vertices for their only neighbour in `set`, since a search finds much the same
+    /// set every time. The pair stays.
+    fn stir(&mut self, graph: &Graph, set: &mut VertexSet) {
+        for _ in 0..STIRRING_PASSES * graph.vertex_count() {
+            let v = self.chooser.pick(self.order, 0);
+            let mut members = graph.neighbors(v).filter(|&u| set.contains(u));
+            if let (Some(only), None) = (members.next(), members.next())
+                && !self.pair.contains(&only)
+            {
+                set.remove(only);
+                set.insert(v);
+            }
+        }
+    }
+
     /// Adds `open` vertices to the pair until the set has `limit` or is maximal.
     fn run(
         &mut self,
@@ -210,23 +229,27 @@ impl Growth<'_> {
     ) -> Result<VertexSet, Error> {
         let n = graph.vertex_count();
         let mut set = VertexSet::empty(n);
-        let mut gains = vec![0_u32; self.informs.map_or(0, |_| n)];
         let width = self.informs.map_or(1, |_| HELPFUL_WINDOW);
         let mut queue = (0..n).map(|turn| self.chooser.pick(self.order, turn));
-        let mut window = Vec::new();
+        // The next open vertices, each with the number of edges that it would remove.
+        let mut window: Vec<(usize, usize)> = Vec::new();
         for size in 0..limit {
             let next = self.pair.get(size).copied().or_else(|| {
-                window.retain(|&v| open.contains(v));
-                let room = width - window.len();
-                window.extend(queue.by_ref().filter(|&v| open.contains(v)).take(room));
-                window.iter().copied().min_by_key(|&v| Reverse(gains.get(v)))
+                window.retain(|&(v, _)| open.contains(v));
+                let entering =
+                    queue.by_ref().filter(|&v| open.contains(v)).take(width - window.len());
+                let gain = |v| self.informs.map_or(0, |graph| graph.degree_within(v, &set));
+                window.extend(entering.map(|v| (v, gain(v))));
+                window.iter().min_by_key(|&&(_, gain)| Reverse(gain)).map(|&(v, _)| v)
             });
             let Some(v) = next else { break };
             set.insert(v);
             graph.neighbors(v).chain([v]).for_each(|u| open.remove(u));
             if let Some(hypothesis) = self.informs {
                 budget.control().check()?;
-                hypothesis.neighbors(v).for_each(|u| gains[u] += 1);
+                window
+                    .iter_mut()
+                    .for_each(|(u, gain)| *gain += usize::from(hypothesis.has_edge(v, *u)));
             }
         }
         Ok(set)
