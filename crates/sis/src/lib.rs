@@ -26,6 +26,7 @@ mod driver;
 mod greedy;
 pub mod log_space;
 mod options;
+mod pace;
 mod planner;
 mod population;
 mod problem;

@@ -1,8 +1,6 @@
 //! Picks the estimator and its settings, by variance for each unit of counted work, and checks
 //! that it misses no phase. Only a time limit too short for the plan brings in the clock.
 
-use std::time::Duration;
-
 use rand::seq::SliceRandom;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Stopped};
@@ -12,6 +10,7 @@ use crate::anneal::lanes::{LANES, members};
 use crate::batches::{Job, Streams};
 use crate::driver::{Plan, Source};
 use crate::greedy::Probes;
+use crate::pace::Pace;
 use crate::population::Rows;
 use crate::problem::Problem;
 use crate::tally::Tally;
@@ -31,6 +30,16 @@ const PINNED_MEMBERS: usize = 2048;
 const ESCALATION: f64 = 4.0;
 /// The most sweeps of a schedule, however badly the chains mix.
 const LONGEST: usize = 1 << 24;
+/// Up to this work, in about nanoseconds, the check for hidden phases uses the full schedule.
+const CHEAP_CHECK: f64 = 2e8;
+/// Beyond it, the check's schedule is shorter by up to this factor.
+const CHECK_SHORTENING: f64 = 4.0;
+/// On graphs this large, ln W is a sum of enough local parts to be normal.
+const LOG_NORMAL_VERTICES: usize = 2000;
+/// The shares of the time left that a pilot, the check and a batch may take.
+const PILOT_TIME: f64 = 0.06;
+const CHECK_TIME: f64 = 0.15;
+const BATCH_TIME: f64 = 0.75;
 
 /// Why there is no plan.
 pub enum Setback {
@@ -52,13 +61,11 @@ pub struct Planner<'a> {
     probes: &'a Probes,
     pub annealer: Annealer,
     /// No plan has more sweeps than this.
-    pub longest: usize,
-    /// Whether a plan may be shortened to fit the time limit.
-    pub hurries: bool,
+    longest: usize,
+
     /// The size of a population, if that is the estimator of the last plan.
     members: Option<usize>,
-    /// The time of one sweep on each of two threads, if there is a time limit.
-    sweep_time: Option<Duration>,
+    pace: Pace,
 }
 
 impl<'a> Planner<'a> {
@@ -76,10 +83,20 @@ impl<'a> Planner<'a> {
             probes,
             annealer,
             longest: LONGEST,
-            hurries: true,
+
             members: None,
-            sweep_time: None,
+            pace: Pace::default(),
         }
+    }
+
+    /// Gives up on schedules of more than `sweeps`.
+    pub fn limit_sweeps(&mut self, sweeps: usize) {
+        self.longest = sweeps.min(LONGEST);
+    }
+
+    /// Never shortens a plan to fit the time limit.
+    pub fn ignore_clock(&mut self) {
+        self.pace.ignores_clock = true;
     }
 
     /// Plans the attempt of that number, counted from 0. Later ones are slower and safer.
@@ -163,69 +180,67 @@ impl<'a> Planner<'a> {
     fn tune_once(&mut self, cell: usize, streams: &Streams) -> Result<bool, Stopped> {
         let pilot = &self.annealer.pilots[cell];
         let Some(wanted) = pilot.next_length(self.spread()) else { return Ok(false) };
-        let sweeps = wanted
-            .min(self.affordable_sweeps(streams.control) / 16)
-            .min(self.longest.min(LONGEST) / 8);
+        let sweeps =
+            self.pace.fit(&[wanted.min(self.longest / 8) as f64], PILOT_TIME, streams.control)[0];
         if sweeps < wanted && sweeps < 2 * pilot.sweeps {
             return Ok(false);
         }
-        let before = streams.control.time_left();
-        self.annealer.tune(cell, sweeps, &streams.job(Job::Tuning))?;
-        let spent = before.zip(streams.control.time_left()).map(|(before, after)| before - after);
-        self.sweep_time = spent.map(|spent| spent / sweeps.max(1) as u32);
+        let tune = || self.annealer.tune(cell, sweeps, &streams.job(Job::Tuning));
+        self.pace.measure(sweeps as f64, streams.control, tune)?;
         Ok(true)
     }
 
-    /// How many sweeps fit in the time that is left.
-    fn affordable_sweeps(&self, control: &Control) -> usize {
-        let times = control.time_left().zip(self.sweep_time).filter(|_| self.hurries);
-        times.map_or(usize::MAX, |(left, each)| left.div_duration_f64(each) as usize)
-    }
-
     fn plan_annealing(&mut self, attempt: u32, streams: &Streams) -> Result<Plan, Setback> {
+        let control = streams.control;
         let Options { relative_error, samples, .. } = *self.options;
-        let spread = self.spread() / ESCALATION.powi(attempt as i32);
+        let slowness = ESCALATION.powi(attempt as i32);
+        let spread = self.spread() / slowness;
+        // One weight this many times the count moves the mean by less than its standard error.
+        let planned = samples.map_or(spread / relative_error.powi(2), |samples| samples as f64);
+        let harmless = (0.7 * (planned * spread).sqrt()).clamp(5.0, 50.0);
         loop {
             let cells = self.annealer.pilots.len();
             while self.tune_once(cells - 1, streams)? {}
-            let slowness = ESCALATION.powi(attempt as i32);
-            let wanted = self
-                .annealer
-                .pilots
-                .iter()
-                .map(|pilot| pilot.sweeps_for(self.spread()) as f64 * slowness);
-            // The check and one round of batches have to fit, with room for a slower machine.
-            let room =
-                0.6 * self.affordable_sweeps(streams.control) as f64 / wanted.clone().sum::<f64>();
-            let lengths: Vec<_> = wanted.map(|sweeps| (sweeps * room.min(1.0)) as usize).collect();
-            if lengths.iter().any(|&sweeps| sweeps > self.longest.min(LONGEST)) {
+            let pilots = self.annealer.pilots.iter();
+            let wanted: Vec<_> =
+                pilots.map(|pilot| pilot.sweeps_for(self.spread()) as f64 * slowness).collect();
+            let total: f64 = wanted.iter().sum();
+            if self.pace.fit(&[total], BATCH_TIME, control)[0] > self.longest {
                 return Err(Setback::Doubt(Doubt::OutOfReach));
             }
-            self.annealer.set_lengths(&lengths);
 
-            // One weight this many times the count moves the mean by less than its standard error.
-            let planned = samples.map_or(spread / relative_error.powi(2), |samples| samples as f64);
-            let harmless = (0.7 * (planned * spread).sqrt()).clamp(5.0, 50.0);
+            let shortening =
+                (total * self.annealer.sweep_work() / CHEAP_CHECK).clamp(1.0, CHECK_SHORTENING);
+            let short: Vec<_> = wanted.iter().map(|sweeps| sweeps / shortening).collect();
+            self.annealer.set_lengths(&self.pace.fit(&short, CHECK_TIME, control));
+            let checked = self.annealer.sweeps() as f64;
             let streams = streams.job(Job::Inspection).child(attempt.into()).child(cells as u64);
-            streams.control.report("looking for hidden phases", None);
-            let inspection = self.annealer.inspect(&self.probes.states, harmless, &streams)?;
-            if let Some(suspect) = &inspection.suspect
-                && self.annealer.split(self.problem, suspect, &streams)?
+            control.report("looking for hidden phases", None);
+            let inspect = || self.annealer.inspect(&self.probes.states, harmless, &streams);
+            let inspection =
+                self.pace.measure(self.annealer.inspection_sweeps(), control, inspect)?;
+            let found_spread = inspection.forward.spread();
+            // A variance far above the planned one hints at chains that change phase too late.
+            let scattered = found_spread > 4.0 * self.spread() * (total / checked).max(1.0);
+            if (inspection.unusual || inspection.harmful || scattered)
+                && self.annealer.split(self.problem, &inspection, &streams)?
             {
                 continue;
             } else if inspection.harmful {
                 return Err(Setback::Doubt(Doubt::HiddenPhase));
             }
-            let hurried = room < 1.0;
+
+            self.annealer.set_lengths(&self.pace.fit(&wanted, BATCH_TIME, control));
+            let large = self.problem.graph.vertex_count() >= LOG_NORMAL_VERTICES;
+            let spread = found_spread * checked / self.annealer.sweeps() as f64;
             let terms = Terms::new(Estimator::Annealed, self.probes.bounds);
             return Ok(Plan {
-                terms: Terms { log_normal: hurried && inspection.normal, ..terms },
+                terms: Terms { log_normal: large && inspection.normal, ..terms },
                 batch_size: LANES as u64,
                 batch_work: self.annealer.batch_work(),
                 fewest_samples: (2 * LANES as u64).max(relative_error.recip().ceil() as u64),
-                relative_variance: (inspection.forward.spread().min(3.0) / inspection.shortening)
-                    .exp_m1(),
-                hurried,
+                relative_variance: spread.min(3.0).exp_m1(),
+                hurried: self.pace.hurried,
                 reserve: inspection.forward,
             });
         }

@@ -90,7 +90,7 @@ pub fn estimate_shard(
         piloted.and_then(|()| shard.draw(&plan, &sampler, options, &streams)).map_err(Setback::from)
     } else {
         let mut planner = survey.planner(options);
-        planner.hurries = false;
+        planner.ignore_clock();
         let mut plan = planner.plan(0, &streams);
         for attempt in 1..ATTEMPTS {
             if matches!(plan, Err(Setback::Doubt(_))) {
@@ -115,7 +115,8 @@ impl Shard {
         options: &Options,
         streams: &Streams,
     ) -> Result<(), Stopped> {
-        self.terms = plan.terms.clone();
+        // The log-normal reading needs the single weights, which a shard does not store.
+        self.terms = Terms { log_normal: false, ..plan.terms };
         let foreseen = plan.samples_for(options.relative_error / MARGIN.sqrt());
         let samples = match options.samples {
             Some(samples) => samples / self.shards + u64::from(self.index < samples % self.shards),

@@ -22,14 +22,8 @@ use crate::tally::{Tally, covariance, mean};
 const MOST_CELLS: usize = 8;
 /// A backward weight below this many times the usual forward one never stands out.
 const SUSPECT: f64 = 3.0;
-/// A variance of ln W this far above the planned one hints at chains that change phase too late.
-const SCATTERED: f64 = 1.0;
 /// Sweeps that turn a greedy set into a typical set of its phase, at the least.
 pub const RELAXATION: usize = 24;
-/// Up to this work, in about nanoseconds, the check uses the full schedule.
-const CHEAP_CHECK: f64 = 2e8;
-/// Beyond it, the check's schedule is shorter by up to this factor.
-const CHECK_SHORTENING: f64 = 4.0;
 
 pub struct Annealer {
     cells: Cells,
@@ -40,16 +34,17 @@ pub struct Annealer {
 
 /// What a check found.
 pub struct Inspection {
-    /// A forward batch, on the check's schedule.
+    /// One forward batch.
     pub forward: Tally,
-    /// How many times as long the real schedule is.
-    pub shortening: f64,
     /// Whether the two directions differ by what a normal ln W implies.
     pub normal: bool,
-    /// The cell and the set of a backward weight that stands out, if one does.
-    pub suspect: Option<(usize, Vec<Lanes>)>,
+    /// Whether the highest backward weight stands out from the bulk of the forward ones.
+    pub unusual: bool,
     /// Whether it is high enough to spoil the estimate.
     pub harmful: bool,
+    /// The cell of that weight, and in every lane the set that it started from.
+    cell: usize,
+    start: Vec<Lanes>,
 }
 
 impl Annealer {
@@ -65,40 +60,41 @@ impl Annealer {
 
     /// Fixes the number of sweeps in each cell.
     pub fn set_lengths(&mut self, lengths: &[usize]) {
-        self.schedules = self.schedules_of(lengths);
-    }
-
-    fn schedules_of(&self, lengths: &[usize]) -> Vec<Vec<Stage>> {
         let rising = |(pilot, &sweeps): (&Pilot, _)| pilot.tuning.rising(&pilot.layout, sweeps);
-        self.pilots.iter().zip(lengths).map(rising).collect()
+        self.schedules = self.pilots.iter().zip(lengths).map(rising).collect();
     }
 
-    fn lengths(&self) -> impl Iterator<Item = usize> {
-        self.schedules.iter().map(|stages| stages.iter().map(|stage| stage.sweeps).sum())
+    fn length(&self, cell: usize) -> usize {
+        self.schedules[cell].iter().map(|stage| stage.sweeps).sum()
     }
 
     /// The sweeps of one batch, over all cells.
     pub fn sweeps(&self) -> usize {
-        self.lengths().sum()
+        (0..self.schedules.len()).map(|cell| self.length(cell)).sum()
+    }
+
+    /// The sweeps of the longer half of [`inspect`](Self::inspect).
+    pub fn inspection_sweeps(&self) -> f64 {
+        (self.sweeps() + self.relaxation(0)) as f64
+    }
+
+    fn relaxation(&self, cell: usize) -> usize {
+        RELAXATION.max(self.length(cell) / 4)
+    }
+
+    /// The work of one sweep, in about nanoseconds.
+    pub fn sweep_work(&self) -> f64 {
+        self.pilots[0].layout.sweep_work()
     }
 
     /// The work of one batch, in about nanoseconds.
     pub fn batch_work(&self) -> f64 {
-        self.sweeps() as f64 * self.pilots[0].layout.sweep_work()
+        self.sweeps() as f64 * self.sweep_work()
     }
 
     /// Anneals one batch in each cell. Returns the chains, with the lanes that ended in the cell.
     pub fn rise(
         &self,
-        random: &mut Random,
-        control: &Control,
-    ) -> Result<Vec<(Chains<'_>, Lanes)>, Stopped> {
-        self.rise_along(&self.schedules, random, control)
-    }
-
-    fn rise_along(
-        &self,
-        schedules: &[Vec<Stage>],
         random: &mut Random,
         control: &Control,
     ) -> Result<Vec<(Chains<'_>, Lanes)>, Stopped> {
@@ -108,7 +104,34 @@ impl Annealer {
             let within = self.cells.sort(&chains)[cell];
             Ok((chains, within))
         };
-        schedules.iter().enumerate().map(rise).collect()
+        self.schedules.iter().enumerate().map(rise).collect()
+    }
+
+    /// Anneals backwards from each of `starts`. Returns its cell, and the weight that a forward
+    /// chain would have had.
+    fn fall(
+        &self,
+        starts: &[Lanes],
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<([usize; LANES], PerLane), Stopped> {
+        let (mut cells, mut ln_weights) = ([0; LANES], [f64::NEG_INFINITY; LANES]);
+        for (cell, Pilot { layout, tuning, .. }) in self.pilots.iter().enumerate() {
+            let mut chains = Chains::at(layout, starts);
+            let mut within = self.cells.sort(&chains)[cell];
+            let corrections = chains.ln_corrections();
+            for stage in tuning.falling(layout, self.length(cell)) {
+                chains.run(&[stage], random, control)?;
+                // A chain that strays into a phase found since tells nothing new.
+                let later = &self.cells.sort(&chains)[cell + 1..];
+                within = later.iter().fold(within, |rest, &strays| rest & !strays);
+            }
+            for lane in (0..LANES).filter(|&lane| within.has(lane)) {
+                (cells[lane], ln_weights[lane]) =
+                    (cell, corrections[lane] - chains.ln_weights[lane]);
+            }
+        }
+        Ok((cells, ln_weights))
     }
 
     /// Runs chains at the full weights, from the given sets.
@@ -132,78 +155,55 @@ impl Annealer {
         streams: &Streams,
     ) -> Result<Inspection, Stopped> {
         let control = streams.control;
-        let shortening = (self.batch_work() / CHEAP_CHECK).clamp(1.0, CHECK_SHORTENING);
-        let lengths: Vec<_> =
-            self.lengths().map(|sweeps| (sweeps as f64 / shortening) as usize).collect();
-        let forward = || {
-            let risen =
-                self.rise_along(&self.schedules_of(&lengths), &mut streams.random(0), control)?;
-            Ok(total_ln_weights(&risen))
-        };
+        let forward = || Ok(total_ln_weights(&self.rise(&mut streams.random(0), control)?));
         let backward = || {
             let random = &mut streams.random(1);
-            let starts = self.relax(probes, RELAXATION.max(lengths[0] / 8), random, control)?;
-            let mut ln_weights = [(0, 0.0); LANES];
-            for (cell, (pilot, &sweeps)) in self.pilots.iter().zip(&lengths).enumerate() {
-                let mut chains = Chains::at(&pilot.layout, &starts);
-                let mut within = self.cells.sort(&chains)[cell];
-                let corrections = chains.ln_corrections();
-                for stage in pilot.tuning.falling(&pilot.layout, sweeps) {
-                    chains.run(&[stage], random, control)?;
-                    // A chain that strays into a phase found since tells nothing new.
-                    within = self.cells.sort(&chains)[cell + 1..]
-                        .iter()
-                        .fold(within, |rest, &strays| rest & !strays);
-                }
-                for lane in (0..LANES).filter(|&lane| within.has(lane)) {
-                    ln_weights[lane] = (cell, corrections[lane] - chains.ln_weights[lane]);
-                }
-            }
-            Ok((starts, ln_weights))
+            let starts = self.relax(probes, self.relaxation(0), random, control)?;
+            Ok((self.fall(&starts, random, control)?, starts))
         };
         let (forward, backward) = rayon::join(forward, backward);
-        let (ups, (starts, downs)) = (forward?, backward?);
-        let mut forward = Tally::default();
-        forward.add(&ups);
+        let (ups, ((cells, downs), mut start)) = (forward?, backward?);
+        let worst = (0..LANES).max_by(|&a, &b| downs[a].total_cmp(&downs[b])).unwrap_or(0);
+        start
+            .iter_mut()
+            .for_each(|state| *state = if state.has(worst) { Lanes::ALL } else { Lanes::NONE });
 
-        let worst = (0..LANES).max_by(|&a, &b| downs[a].1.total_cmp(&downs[b].1)).unwrap_or(0);
-        let (cell, highest) = downs[worst];
-        // The bulk of the forward weights says how high a backward one gets within the same phase.
+        // Within one phase, ln W is normal with a mean of ln Z - σ²/2 forwards and + σ²/2 backwards.
         let mut sorted = ups;
         sorted.sort_by(f64::total_cmp);
         let [low, median, high] = [1, 2, 3].map(|quarter| sorted[quarter * LANES / 4]);
-        let deviation = ((median - low).min(high - median) / 0.6745).max(0.0);
-        let unusual = highest > median + (deviation * (deviation + 5.5)).max(SUSPECT.ln());
-        let spread = forward.spread();
-        let scattered = spread > SCATTERED * shortening;
-        let ln_count = forward.ln_mean().max(forward.mean_of_logs() + spread / 2.0);
-        let harmful = highest > ln_count + harmless.ln().max(spread / 2.0 + 4.5 * spread.sqrt());
-        let copy = |state: &Lanes| if state.has(worst) { Lanes::ALL } else { Lanes::NONE };
-        let suspect =
-            (unusual || scattered || harmful).then(|| (cell, starts.iter().map(copy).collect()));
+        let bulk = ((median - low).min(high - median) / 0.6745).max(0.0);
+        let unusual = downs[worst] > median + (bulk * (2.0 * bulk + 5.5)).max(SUSPECT.ln());
 
-        let downs = downs.map(|(_, ln_weight)| ln_weight);
+        let mut forward = Tally::default();
+        forward.add(&ups);
+        let spread = forward.spread();
+        let ln_count = forward.ln_mean().max(forward.mean_of_logs() + spread / 2.0);
+        // The last term allows for the error of the variance itself.
+        let usual = spread / 2.0 + 4.5 * spread.sqrt() + 0.4 * spread;
+        let harmful = downs[worst] > ln_count + usual.max(harmless.ln());
+
         let variance = (covariance(&ups, &ups) + covariance(&downs, &downs)) / 2.0;
         let excess = mean(&downs) - mean(&ups) - variance;
         let normal = excess.powi(2) < 16.0 * (2.0 + variance) * variance / LANES as f64;
-        Ok(Inspection { forward, shortening, normal, suspect, harmful })
+        Ok(Inspection { forward, normal, unusual, harmful, cell: cells[worst], start })
     }
 
-    /// Gives a cell of its own to the phase around `states`, which the chains of `cell` miss.
-    /// Tells whether that was possible.
+    /// Gives a cell of its own to the phase with the highest backward weight. Tells whether that
+    /// was possible.
     pub fn split(
         &mut self,
         problem: &Problem,
-        (cell, states): &(usize, Vec<Lanes>),
+        Inspection { cell, start, .. }: &Inspection,
         streams: &Streams,
     ) -> Result<bool, Stopped> {
         if self.pilots.len() == MOST_CELLS {
             return Ok(false);
         }
         let (random, control) = (&mut streams.random(2), streams.control);
-        let Pilot { layout, tuning, sweeps, .. } = &self.pilots[*cell];
-        let mut phase = Chains::at(layout, states);
-        phase.hold(RELAXATION.max(sweeps / 8), random, control)?;
+        let Pilot { layout, tuning, .. } = &self.pilots[*cell];
+        let mut phase = Chains::at(layout, start);
+        phase.hold(self.relaxation(*cell), random, control)?;
         let phase = frequencies(phase, random, control)?;
         // If most chains do reach the phase in the end, hasty ones still show what came before it.
         for schedule in [&self.schedules[*cell], &tuning.rising(layout, 0)] {

@@ -29,7 +29,7 @@ pub struct Pilot {
     pub sweeps: usize,
     pub tally: Tally,
     rounds: u64,
-    /// Whether the last lengthening failed to lower the variance, as when chains freeze in phases.
+    /// Whether the last lengthening left the variance high, as when chains freeze in phases.
     stalled: bool,
 }
 
@@ -102,8 +102,8 @@ impl Pilot {
         self.tuning.shares.iter_mut().for_each(|share| *share = 0.9 * *share / total + 0.1 * even);
 
         let lengthening = sweeps as f64 / self.sweeps as f64;
-        self.stalled =
-            self.rounds >= 2 && tally.spread() > self.tally.spread() / lengthening.powf(0.35);
+        self.stalled = self.rounds >= 2
+            && tally.spread() > (self.tally.spread() / lengthening.powf(0.6)).max(2.0);
         (self.sweeps, self.tally) = (sweeps, tally);
         self.rounds += 1;
         Ok(())

@@ -29,7 +29,7 @@ impl Trial {
         let streams = streams.under(&control);
         let survey = Survey::new(problem, &streams);
         let mut planner = Planner::new(&survey.problem, options, None, &survey.probes);
-        planner.longest = longest;
+        planner.limit_sweeps(longest);
         let report = survey.solve(&mut planner, options, &streams);
         Self { annealer: planner.annealer, report }
     }
