@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::BufWriter;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Parser;
-use vsets_benches::{Options, Table, megabytes, run, scratch_folder, seconds, verdict, vsets};
+use vsets_benches::{Options, Run, Table, megabytes, run, scratch_folder, seconds, verdict, vsets};
 use vsets_graph_core::Concept::{Cover, DominatingSet, FeedbackSet, IndependentSet};
 use vsets_graph_core::generators::{edgeless, gnm, gnp, grid, planted_cover};
 use vsets_graph_core::io::{Format, Writer};
@@ -17,9 +18,11 @@ use vsets_learning::{Adversary, Algorithm, Bounds, Error, Strategy, Task, Teache
 
 const MAX_QUERIES: u64 = 1_000_000;
 
+type Tabulate = fn() -> Result<()>;
+
 fn main() -> Result<()> {
     let options = Options::parse();
-    let tables: [(&str, fn() -> Result<()>); 6] = [
+    let tables: [(&str, Tabulate); 6] = [
         ("learning-targets", targets),
         ("all-covers", all_covers),
         ("k-covers", k_covers),
@@ -75,8 +78,7 @@ fn targets() -> Result<()> {
         Ok(path)
     };
     let sparse = save("learning-sparse.gr", gnm(1000, 5000, 1))?;
-    let planted = save("learning-planted.gr", planted_cover(100_000, 10, 0.3, 1))?;
-    let learn = |path, args: &[&str]| -> Result<_> {
+    let learn = |path: &Path, args: &[&str]| -> Result<_> {
         let done = run(vsets(&["learn", "--json"]).arg(path).args(args), Duration::from_secs(60))?;
         anyhow::ensure!(done.succeeded(), "vsets learn failed: {}", done.stderr);
         let json = done.json()?;
@@ -86,20 +88,40 @@ fn targets() -> Result<()> {
     let covers = learn(&sparse, &[])?;
     let paper = learn(&sparse, &["--of", "dominating-sets", "--algorithm", "theorem-2.3"])?;
     let splitting = learn(&sparse, &["--of", "dominating-sets"])?;
-    let ten = learn(&planted, &["--size", "10"])?;
     let saves = 4 * splitting.1 <= paper.1;
-    let is_small = ten.2.peak_bytes < 200_000_000;
-    let rows = [
-        ("Covers of G(1000, 5000)", covers, Some(("2 s", true))),
-        ("Its dominating sets, Theorem 2.3", paper, None),
-        ("Its dominating sets, splitting", splitting, Some(("2 s, 4x fewer membership", saves))),
-        ("10-covers at n = 100,000", ten, Some(("2 s, 200 MB", is_small))),
-    ];
-    for (name, (equivalence, membership, done), target) in rows {
-        let (target, met) =
-            target.map_or(("", ""), |(text, met)| (text, verdict(met && done.seconds < 2.0)));
+    let row = |name: &str,
+               (equivalence, membership, done): &(u64, u64, Run),
+               target,
+               met: Option<bool>| {
         let (time, memory) = (seconds(done.seconds), megabytes(done.peak_bytes));
-        table.row(&[&name, &equivalence, &membership, &time, &memory, &target, &met]);
+        table.row(&[
+            &name,
+            equivalence,
+            membership,
+            &time,
+            &memory,
+            &target,
+            &met.map_or("", verdict),
+        ]);
+    };
+    row("Covers of G(1000, 5000)", &covers, "2 s", Some(covers.2.seconds < 2.0));
+    row("Its dominating sets, Theorem 2.3", &paper, "", None);
+    let met = saves && splitting.2.seconds < 2.0;
+    row("Its dominating sets, splitting", &splitting, "2 s, 4x fewer membership", Some(met));
+    for planted in [10, 5] {
+        let path = save("learning-planted.gr", planted_cover(100_000, planted, 0.3, 1))?;
+        let game = learn(&path, &["--size", "10"])?;
+        let met = game.2.seconds < 2.0 && game.2.peak_bytes < 200_000_000;
+        row(&format!("10-covers, n = 100000, {planted} planted"), &game, "2 s, 200 MB", Some(met));
+    }
+    for n in [20, 2000] {
+        let path = save("learning-planted.gr", planted_cover(n, 3, 0.3, 1))?;
+        for (algorithm, target, bound) in
+            [("tree", "2^24 queries", 1 << 24), ("elimination", "11 queries", 11)]
+        {
+            let game = learn(&path, &["--size", "3", "--algorithm", algorithm])?;
+            row(&format!("3-covers, n = {n}, {algorithm}"), &game, target, Some(game.0 <= bound));
+        }
     }
     Ok(())
 }

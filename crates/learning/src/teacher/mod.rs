@@ -79,7 +79,7 @@ pub struct Teacher<'g> {
 
 impl<'g> Teacher<'g> {
     /// The steps that one equivalence query may take unless [`with_budget`](Self::with_budget) says
-    /// otherwise: several seconds' worth.
+    /// otherwise: up to a few seconds' worth.
     pub const DEFAULT_BUDGET: u64 = 1_000_000_000;
 
     /// Teaches `task` on a graph without loops.
