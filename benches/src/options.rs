@@ -22,8 +22,7 @@ pub struct Options {
     pub only: Vec<String>,
     /// A sampler to compare with
     ///
-    /// It is run as `PATH GRAPH.gr SECONDS`, and prints JSON with estimate, samples,
-    /// relative_variance and seconds_per_sample.
+    /// It is run as `PATH GRAPH.gr SECONDS`, and prints JSON with seconds_per_sample.
     #[arg(long, value_name = "PATH")]
     pub baseline: Option<PathBuf>,
 }

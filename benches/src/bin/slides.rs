@@ -28,11 +28,6 @@ const RUNS: usize = 10;
 const CONFIDENCE: f64 = 0.99;
 const MOST_BOUND_SAMPLES: usize = 100;
 
-/// The relative variance of one weight of Algorithm 1 in file order, from long runs. A baseline's
-/// own short run would understate it.
-const BASELINE_VARIANCES: [(&str, f64); 4] =
-    [("model2", 0.200), ("model3", 0.204), ("model4", 0.028), ("hypercube7", 9.2)];
-const BASELINE_TIME: Duration = Duration::from_secs(1);
 const TIME_CAP: Duration = Duration::from_secs(120);
 const TARGET_SPEEDUP: f64 = 30.0;
 const TARGET_BYTES: u64 = 100_000_000;
@@ -149,12 +144,7 @@ fn time_to_one_percent(options: &Options) -> Result<()> {
         let spread = error.hypot(instance.log10_error.unwrap_or(0.0));
         let deviation = instance.log10.map(|reference| (log10 - reference) / spread);
 
-        let variance = BASELINE_VARIANCES.iter().find(|&&(name, _)| name == instance.name);
-        let mut baseline = None;
-        if let (Some(program), Some(&(_, variance))) = (&options.baseline, variance) {
-            let measured = BaselineRun::measure(program, &path, BASELINE_TIME)?;
-            baseline = Some(measured.seconds_to_one_percent(variance));
-        }
+        let baseline = BaselineRun::time_on(options, &instance)?;
         let speedup = baseline.map(|baseline| baseline / ours.seconds);
         table.row(&[
             &instance.name,
@@ -183,7 +173,7 @@ fn time_to_one_percent(options: &Options) -> Result<()> {
     }
     let met = verdict(most_bytes < TARGET_BYTES);
     targets.row(&[&"Most memory", &megabytes(TARGET_BYTES), &megabytes(most_bytes), &met]);
-    if speedups.len() == BASELINE_VARIANCES.len() {
+    if speedups.len() == BaselineRun::GRAPHS {
         let speedup = geometric_mean(&speedups);
         let (target, found) = (format!("{TARGET_SPEEDUP}x"), format!("{speedup:.0}x"));
         targets.row(&[
