@@ -65,6 +65,17 @@ pub fn file_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
+/// Opens the file at `path`, or standard input for `-`.
+pub fn open(path: &Path) -> Outcome<Box<dyn io::Read + Send>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    match std::fs::File::open(path) {
+        Ok(file) => Ok(Box::new(file)),
+        Err(error) => Err(Failure::input(format!("{}: {error}", path.display()))),
+    }
+}
+
 pub enum Graphs<'a> {
     One(Input),
     /// A graph6 or sparse6 file of several lines, or a pipe that may have several.
@@ -150,11 +161,8 @@ impl GraphArgs {
         self.apply_loops(input)
     }
 
-    fn apply_loops(&self, mut input: Input) -> Input {
-        if self.ignores_loops() {
-            input.graph = input.graph.without_loops();
-        }
-        input
+    fn apply_loops(&self, input: Input) -> Input {
+        if self.ignores_loops() { input.without_loops() } else { input }
     }
 }
 

@@ -11,6 +11,7 @@ pub struct Labels(Storage);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Storage {
     Consecutive { first: usize, count: usize },
+    Numbered(Vec<u64>),
     Named(Vec<String>),
 }
 
@@ -18,6 +19,11 @@ impl Labels {
     /// The numbers from `first` on, stored in constant space.
     pub fn consecutive(first: usize, count: usize) -> Self {
         Self(Storage::Consecutive { first, count })
+    }
+
+    /// The given numbers, which must be distinct, in 8 bytes each.
+    pub fn numbered(ids: Vec<u64>) -> Self {
+        Self(Storage::Numbered(ids))
     }
 
     /// The given names, which must be distinct.
@@ -29,6 +35,7 @@ impl Labels {
     pub fn len(&self) -> usize {
         match &self.0 {
             Storage::Consecutive { count, .. } => *count,
+            Storage::Numbered(ids) => ids.len(),
             Storage::Named(names) => names.len(),
         }
     }
@@ -42,6 +49,7 @@ impl Labels {
     pub fn get(&self, v: usize) -> Cow<'_, str> {
         match &self.0 {
             Storage::Consecutive { first, .. } => (first + v).to_string().into(),
+            Storage::Numbered(ids) => ids[v].to_string().into(),
             Storage::Named(names) => names[v].as_str().into(),
         }
     }

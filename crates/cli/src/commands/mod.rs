@@ -1,7 +1,9 @@
 //! One module for each subcommand.
 
+mod convert;
 mod expect;
 mod generate;
+mod info;
 mod learn;
 mod teach;
 mod verify;
@@ -15,6 +17,8 @@ pub enum Command {
     Learn(learn::Args),
     Teach(teach::Args),
     Verify(verify::Args),
+    Info(info::Args),
+    Convert(convert::Args),
     Generate(generate::Args),
 }
 
@@ -25,6 +29,8 @@ impl Command {
             Self::Learn(args) => learn::run(&args, session),
             Self::Teach(args) => teach::run(&args, session),
             Self::Verify(args) => verify::run(&args, session),
+            Self::Info(args) => info::run(&args, session),
+            Self::Convert(args) => convert::run(&args, session),
             Self::Generate(args) => generate::run(&args, session),
         }
     }

@@ -23,12 +23,24 @@ pub struct Loaded {
     pub notes: Vec<String>,
 }
 
+impl Loaded {
+    /// The same, with the loops moved from the graph to what was dropped.
+    #[must_use]
+    pub fn without_loops(mut self) -> Self {
+        self.dropped.loops += self.graph.loops().len();
+        self.graph = self.graph.without_loops();
+        self
+    }
+}
+
 /// What a file holds that is no part of an undirected graph.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dropped {
     /// Entries that repeat an edge, in either direction.
     pub repeats: usize,
+    /// Loops that [`Loaded::without_loops`] dropped.
+    pub loops: usize,
     /// Diagonal entries of a format in which they are not loops.
     pub diagonal: usize,
     /// Whether the file says that its edges are directed.

@@ -62,6 +62,10 @@ impl ReadError {
         }
     }
 
+    pub(super) fn with_advice(self, advice: impl Display) -> Self {
+        Self { cause: format!("{} ({advice})", self.cause), ..self }
+    }
+
     pub(super) fn empty() -> Self {
         ErrorKind::Truncated.at(1, "the file is empty")
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use super::Compression;
+
 /// A graph file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -116,10 +118,9 @@ impl Format {
 
     /// The format that a file's extension suggests, looking past that of its compression.
     pub fn from_path(path: &Path) -> Option<Self> {
-        let extension = path.extension()?.to_str()?;
-        match extension.to_ascii_lowercase().as_str() {
-            "gz" | "xz" | "bz2" => Self::from_path(path.file_stem()?.as_ref()),
-            _ => Self::from_name(extension),
+        match Compression::from_path(path) {
+            Compression::None => Self::from_name(path.extension()?.to_str()?),
+            _ => Self::from_path(path.file_stem()?.as_ref()),
         }
     }
 

@@ -21,9 +21,12 @@ mod draft;
 mod error;
 mod format;
 pub mod limits;
+mod lists;
+mod names;
 mod read;
 mod source;
 mod stream;
+mod table;
 mod text;
 mod write;
 
@@ -33,9 +36,10 @@ use std::path::Path;
 pub use draft::{Dropped, Loaded};
 pub use error::{ErrorKind, ReadError};
 pub use format::Format;
+pub use lists::{Items, WeightRow, read_items, read_weights};
 use source::Source;
 pub use stream::{Batch, GraphStream};
-pub use write::{WriteError, Writer};
+pub use write::{Compression, WriteError, Writer};
 
 /// What the caller knows about a file. By default everything is told by content.
 #[derive(Clone, Debug, Default)]

@@ -48,6 +48,12 @@ impl<'a> GraphStream<'a> {
         Self { source, lines_read: 0, held: None, failed: false }
     }
 
+    /// Waits for the first line, so that an empty input is an error rather than no graphs.
+    pub(super) fn unless_empty(mut self) -> Result<Contents<'a>, ReadError> {
+        self.held = Some(self.next().ok_or_else(ReadError::empty)??);
+        Ok(Contents::Many(self))
+    }
+
     pub(super) fn into_only(self) -> Result<Loaded, ReadError> {
         match self.unless_single()? {
             Contents::One(loaded) => Ok(loaded),

@@ -89,6 +89,11 @@ impl<'a> Scanner<'a> {
         vertex_index(id, vertices, self.line)
     }
 
+    /// What is left of this line, without the white space around it.
+    pub fn rest_of_line(&self) -> &'a [u8] {
+        self.rest[..memchr::memchr(b'\n', self.rest).unwrap_or(self.rest.len())].trim_ascii()
+    }
+
     /// An error about the next word.
     #[cold]
     pub fn expected(&self, what: &str) -> ReadError {
@@ -160,4 +165,73 @@ pub(super) fn shown(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
     let start = String::from_utf8_lossy(&text[..text.len().min(LONGEST)]);
     format!("{start:?}{}", if text.len() > LONGEST { "..." } else { "" })
+}
+
+/// The lines that are not blank and start with none of the `comments`, trimmed.
+pub(super) fn content_lines<'a>(text: &'a [u8], comments: &[u8]) -> impl Iterator<Item = &'a [u8]> {
+    let mut scanner = Scanner::new(text);
+    std::iter::from_fn(move || scanner.next_content(comments).map(|_| scanner.rest_of_line()))
+}
+
+/// The first `count` lines of `text`.
+pub(super) fn first_lines(text: &[u8], count: usize) -> &[u8] {
+    memchr::memchr_iter(b'\n', text).nth(count - 1).map_or(text, |end| &text[..=end])
+}
+
+/// The number of the line that holds the byte at `offset`.
+pub(super) fn line_at(text: &[u8], offset: usize) -> u64 {
+    let before = &text[..offset.min(text.len().saturating_sub(1))];
+    1 + memchr::memchr_iter(b'\n', before).count() as u64
+}
+
+pub(super) fn starts_with_any_case(text: &[u8], start: &str) -> bool {
+    text.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start.as_bytes()))
+}
+
+pub(super) fn utf8(text: &[u8], line: u64) -> Result<&str> {
+    str::from_utf8(text).map_err(|_| not_utf8(text, line))
+}
+
+pub(super) fn not_utf8(text: &[u8], line: u64) -> ReadError {
+    Malformed.at(line, format!("{} is not UTF-8: save the file in that encoding", shown(text)))
+}
+
+/// The value of a number in any spelling, such as `-3`, `1.5`, `1,5` or `2E+00`.
+pub(super) fn real(text: impl AsRef<[u8]>) -> Option<f64> {
+    let text = str::from_utf8(text.as_ref()).ok()?;
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    text.parse().ok().or_else(|| text.replacen(',', ".", 1).parse().ok())
+}
+
+/// Undoes what editors and chats do to a text: lone carriage returns, and a code fence around it.
+/// Every line keeps its number.
+pub(super) fn tidy(text: &mut [u8]) {
+    let mut from = 0;
+    while let Some(found) = memchr::memchr(b'\r', &text[from..]) {
+        from += found + 1;
+        if !matches!(text[from..], [b'\n', ..] | [b'\r', b'\n', ..]) {
+            text[from - 1] = b'\n';
+        }
+    }
+    let fenced = text.trim_ascii();
+    if fenced.starts_with(b"```") && fenced.ends_with(b"\n```") {
+        let (opening, end) = (first_lines(fenced, 1).len() - 1, text.trim_ascii_end().len());
+        let start = end - fenced.len();
+        text[start..start + opening].fill(b' ');
+        text[end - 3..end].fill(b' ');
+    }
+}
+
+/// Refuses the start of a file that is plainly not text.
+pub(super) fn expect_text(start: &[u8]) -> Result<()> {
+    let start = &start[..start.len().min(4096)];
+    let is_binary = |byte: &&u8| byte.is_ascii_control() && !is_space(**byte) && **byte != 0x1b;
+    match start.iter().filter(is_binary).count() {
+        count if count > 3 && count * 16 > start.len() => {
+            Err(Malformed.at(1, "the file is binary data, or UTF-16 without a byte-order mark"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -6,7 +6,7 @@ use crate::io::Format;
 use crate::io::draft::{Draft, within_edge_limit};
 use crate::io::error::ErrorKind::{Malformed, Truncated};
 use crate::io::error::Result;
-use crate::io::text::{Scanner, leading_number, shown, vertex_index};
+use crate::io::text::{Scanner, leading_number, real, shown, vertex_index};
 
 const COMMENTS: &[u8] = b"cC%#";
 
@@ -42,6 +42,32 @@ fn header<'a>(scanner: &mut Scanner<'a>, format: Format) -> Result<Header<'a>> {
         return Err(scanner.malformed(cause));
     }
     Ok(Header { problem, entries, draft })
+}
+
+/// The format of a text that starts as one of this family does.
+pub fn recognise(text: &[u8]) -> Option<Format> {
+    const PROBLEMS: [&[u8]; 7] = [b"edge", b"edges", b"col", b"band", b"tw", b"td", b"ds"];
+    let mut scanner = Scanner::new(text);
+    // A line "c d" may be an edge, but a longer one that ends in a word is a comment.
+    let mut prose = false;
+    while let Some(first) = scanner.next_content(b"%#") {
+        if !matches!(first, b'c' | b'C') {
+            let (letter, second) = (scanner.word()?, scanner.word().unwrap_or_default());
+            let numbers = std::iter::from_fn(|| scanner.try_number()).take(2).count();
+            let numbered = second.first().is_some_and(u8::is_ascii_digit) && numbers > 0;
+            return match letter {
+                b"p" | b"P" if second == b"cnf" => Some(Format::Cnf),
+                b"p" | b"P" if numbered || numbers == 2 || PROBLEMS.contains(&second) => {
+                    Some(Format::Dimacs)
+                }
+                b"e" if numbered => Some(Format::Dimacs),
+                _ => None,
+            };
+        }
+        prose |= scanner.word() == Some(b"c")
+            && scanner.word().and(scanner.word()).is_some_and(|third| real(third).is_none());
+    }
+    prose.then_some(Format::Dimacs)
 }
 
 /// Reads DIMACS or PACE. They differ only in the letter before an edge.
@@ -96,7 +122,7 @@ pub fn split_binary(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (length, digits) = leading_number(bytes)?;
     let rest = bytes[digits..].strip_prefix(b"\n")?;
     let parts = bytes.split_at(digits + 1 + length.min(rest.len() as u64) as usize);
-    matches!(rest, [b'c' | b'p', b' ' | b'\t' | b'\n', ..]).then_some(parts)
+    matches!(rest, [b'c' | b'p', b' ' | b'\t' | b'\r' | b'\n', ..]).then_some(parts)
 }
 
 /// Row `i` of the bitmap holds the columns `0..=i`, padded to whole bytes.

@@ -1,23 +1,76 @@
 //! The parsers, and the choice among them.
 
+mod adjacency;
+mod detect;
 mod dimacs;
+mod dot;
+mod edge_list;
+mod gml;
 pub(super) mod graph6;
+mod graphml;
+mod matrix_market;
+mod metis;
+mod pajek;
+mod untagged;
 
-use super::error::Result;
+use std::io::Cursor;
+
+use super::draft::Draft;
+use super::error::{ReadError, Result};
 use super::source::Source;
+use super::text::{expect_text, tidy};
 use super::{Contents, Format, GraphStream, ReadOptions};
 
-pub(super) fn contents<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Contents<'a>> {
-    let first_line = source.buffer.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    if options.format.map_or_else(|| graph6::fits(first_line), Format::holds_many) {
-        return Ok(Contents::Many(GraphStream::new(source)));
+pub(super) fn contents<'a>(mut source: Source<'a>, options: &ReadOptions) -> Result<Contents<'a>> {
+    let streams = match options.format {
+        Some(format) => format.holds_many(),
+        None => detect::is_stream(&mut source, options.hint)?,
+    };
+    if streams {
+        return GraphStream::new(source).unless_empty();
     }
-    let bytes = source.into_bytes()?;
-    let draft = match options.format.or(options.hint) {
-        Some(Format::Cnf) => dimacs::read_cnf(&bytes),
-        Some(Format::DimacsBinary) => dimacs::read_binary(&bytes),
-        _ => dimacs::read(&bytes),
+    let binary = dimacs::split_binary(&source.buffer).is_some();
+    if !binary {
+        expect_text(&source.buffer)?;
+    }
+    let mut bytes = source.into_bytes()?;
+    let binary = dimacs::split_binary(&bytes).is_some();
+    let format = match options.format {
+        None | Some(Format::Dimacs | Format::DimacsBinary) if binary => Some(Format::DimacsBinary),
+        given => {
+            tidy(&mut bytes);
+            given.or_else(|| detect::by_keywords(&bytes, options.hint))
+        }
+    };
+    if bytes.trim_ascii().is_empty() {
+        return Err(ReadError::empty());
+    }
+    let draft = match format {
+        Some(format) if format.holds_many() => {
+            return GraphStream::new(Source::new(Cursor::new(bytes))?).unless_empty();
+        }
+        Some(format) => parse(format, &bytes, options),
+        None => untagged::read(&bytes, options),
     }?;
     drop(bytes);
     draft.finish().map(Contents::One)
+}
+
+fn parse(format: Format, text: &[u8], options: &ReadOptions) -> Result<Draft> {
+    match format {
+        Format::Dimacs | Format::Pace => dimacs::read(text),
+        Format::DimacsBinary => dimacs::read_binary(text),
+        Format::Cnf => dimacs::read_cnf(text),
+        Format::Metis => metis::read(text),
+        Format::MatrixMarket => matrix_market::read(text),
+        Format::EdgeList | Format::Csv => edge_list::read(text, options),
+        Format::SizedEdgeList => edge_list::sized::read(text),
+        Format::AdjacencyList => adjacency::read_list(text),
+        Format::AdjacencyMatrix => adjacency::read_matrix(text),
+        Format::Graph6 | Format::Sparse6 => graph6::read(text, 1),
+        Format::Gml => gml::read(text),
+        Format::GraphMl => graphml::read(text),
+        Format::Pajek => pajek::read(text),
+        Format::Dot => dot::read(text),
+    }
 }

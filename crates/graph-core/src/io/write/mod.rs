@@ -1,9 +1,13 @@
 //! The writers.
 
+mod compression;
 mod graph6;
+mod named;
 mod numbered;
 
 use std::io::{self, Write};
+
+pub use compression::Compression;
 
 use super::Format;
 use crate::{Graph, Labels};
@@ -18,7 +22,19 @@ pub enum WriteError {
     /// The format has no way to write a loop.
     #[error("{0} would lose the graph's loops ({1})")]
     LosesLoops(Format, usize),
+    /// The format lists only edges, so it has no way to write an isolated vertex.
+    #[error("{0} would lose the graph's isolated vertices ({1}), and each doubles a count")]
+    LosesVertices(Format, usize),
+    /// The format has no way to write this label.
+    #[error("{0} cannot hold the label {1:?}")]
+    LosesLabel(Format, String),
+    /// The file would be too large to read back.
+    #[error("{0} would take gigabytes for {1} vertices: use sparse6")]
+    TooLarge(Format, usize),
 }
+
+/// graph6 takes n²/12 bytes, which for this many is just within [`super::limits::BYTES`].
+const MOST_GRAPH6_VERTICES: usize = 160_000;
 
 /// A graph and a format that can hold it.
 ///
@@ -38,18 +54,31 @@ impl<'a> Writer<'a> {
     pub fn new(format: Format, graph: &'a Graph, labels: &'a Labels) -> Result<Self, WriteError> {
         assert_eq!(labels.len(), graph.vertex_count(), "each vertex needs one label");
         let loops = graph.loops().len();
+        let isolated =
+            || graph.vertices().filter(|&v| graph.degree(v) == 0 && !graph.has_loop(v)).count();
+        let writer = Self { format, graph, labels };
         match format {
+            _ if !Format::WRITABLE.contains(&format) => Err(WriteError::ReadOnly(format)),
             Format::Metis | Format::Graph6 if loops > 0 => {
                 Err(WriteError::LosesLoops(format, loops))
             }
-            Format::Dimacs
-            | Format::Pace
-            | Format::Metis
-            | Format::Cnf
-            | Format::Graph6
-            | Format::Sparse6 => Ok(Self { format, graph, labels }),
-            _ => Err(WriteError::ReadOnly(format)),
+            Format::EdgeList | Format::Csv if isolated() > 0 => {
+                Err(WriteError::LosesVertices(format, isolated()))
+            }
+            Format::Graph6 if graph.vertex_count() > MOST_GRAPH6_VERTICES => {
+                Err(WriteError::TooLarge(format, graph.vertex_count()))
+            }
+            _ if !writer.writes_labels() => Ok(writer),
+            _ => match labels.iter().find(|label| !named::survives(label, format)) {
+                Some(label) => Err(WriteError::LosesLabel(format, label.into_owned())),
+                None => Ok(writer),
+            },
         }
+    }
+
+    /// Whether the file names the vertices by their labels. Otherwise it numbers them in order.
+    pub fn writes_labels(&self) -> bool {
+        matches!(self.format, Format::EdgeList | Format::Csv | Format::GraphMl | Format::Dot)
     }
 
     /// Writes the graph. The writes are small, so `out` should be buffered.
@@ -62,6 +91,10 @@ impl<'a> Writer<'a> {
             Format::Metis => numbered::metis(out, graph, labels),
             Format::Graph6 => graph6::dense(out, graph),
             Format::Sparse6 => graph6::sparse(out, graph),
+            Format::EdgeList => named::edge_list(out, graph, labels),
+            Format::Csv => named::csv(out, graph, labels),
+            Format::GraphMl => named::graphml(out, graph, labels),
+            Format::Dot => named::dot(out, graph, labels),
             _ => unreachable!("`new` refuses the other formats"),
         }
     }

@@ -1,0 +1,161 @@
+//! `vsets convert`: the same graph in another format.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::json;
+use vsets_graph_core::Labels;
+use vsets_graph_core::io::{Compression, Format, WriteError, Writer};
+
+use crate::failure::{Failure, Outcome};
+use crate::input::{self, GraphArgs, Graphs, Input, Stream};
+use crate::output;
+use crate::session::Session;
+
+/// Write a graph in another format
+///
+/// It refuses a format that would lose isolated vertices or loops. OUTPUT appears whole or not at
+/// all, and is compressed if its name ends in .gz, .xz or .bz2.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    graph: GraphArgs,
+    /// File to write, or - for standard output
+    #[arg(value_name = "OUTPUT", help_heading = None::<&str>)]
+    output: PathBuf,
+    /// Format of OUTPUT [default: told by its extension]
+    #[arg(long, value_name = "NAME", value_parser = input::format(&Format::WRITABLE))]
+    to: Option<Format>,
+}
+
+pub fn run(args: &Args, session: &Session) -> Outcome {
+    let path = &args.output;
+    let name =
+        if path == Path::new("-") { "standard output".into() } else { path.display().to_string() };
+    // Commas in a file named .tsv would mislead whatever reads it next.
+    let by_extension = Format::from_path(path).filter(|_| !name.to_lowercase().contains(".tsv"));
+    let format = args.to.or(by_extension).ok_or_else(|| {
+        let names = Format::WRITABLE.map(Format::name).join(", ");
+        Failure::input(format!(
+            "{name}: the name does not tell the format; give --to with one of {names}"
+        ))
+    })?;
+    let graphs = match format.holds_many() {
+        true => args.graph.open(session)?,
+        false => Graphs::One(args.graph.load(session)?),
+    };
+    let count = match graphs {
+        Graphs::One(input) => {
+            let writer = writer(format, &input)?;
+            note_renumbering(&writer, format, &input.labels, session);
+            save(path, session, |out| Ok(writer.write(out)?))?;
+            1
+        }
+        Graphs::Many(stream) => save_many(stream, format, path, session)?,
+    };
+    if session.json && path != Path::new("-") {
+        session
+            .print(&json!({ "output": name, "format": format.name(), "graphs": count }), |_| {
+                Ok(())
+            })?;
+    }
+    Ok(())
+}
+
+fn writer(format: Format, input: &Input) -> Outcome<Writer<'_>> {
+    Writer::new(format, &input.graph, &input.labels).map_err(|error| {
+        let advice = match error {
+            WriteError::LosesLoops(..) => {
+                "; --loops ignore drops them, and sparse6 or pace keeps them"
+            }
+            WriteError::LosesVertices(..) => "; pace, dot or graphml keeps them",
+            _ => "",
+        };
+        Failure::input(format!("{error}{advice}"))
+    })
+}
+
+fn note_renumbering(writer: &Writer, format: Format, labels: &Labels, session: &Session) {
+    let first = usize::from(!format.holds_many());
+    let is_number = |(label, v): (std::borrow::Cow<str>, usize)| label == v.to_string();
+    let unchanged = *labels == Labels::consecutive(first, labels.len())
+        || labels.iter().zip(first..).all(is_number);
+    if !writer.writes_labels() && !unchanged {
+        session.note(format_args!(
+            "{format} numbers the vertices from {first}, in place of their labels"
+        ));
+    }
+}
+
+fn save_many(stream: Stream, format: Format, path: &Path, session: &Session) -> Outcome<usize> {
+    let count = AtomicUsize::new(0);
+    let encode = |input: Input, text: &mut Vec<u8>| {
+        count.fetch_add(1, Ordering::Relaxed);
+        writer(format, &input)?.write(text).map_err(Failure::input)
+    };
+    if path == Path::new("-") {
+        stream.print_each(encode)?;
+    } else {
+        save(path, session, |out| {
+            let emit = |text: &[u8]| {
+                out.write_all(text)
+                    .map_err(|error| Failure::input(format!("{}: {error}", path.display())))
+            };
+            stream.for_each(encode, emit).map_err(Stop::Failed)
+        })?;
+    }
+    Ok(count.into_inner())
+}
+
+enum Stop {
+    Io(io::Error),
+    Failed(Failure),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+/// Writes the whole file, or after a failure or an interruption leaves things as they were.
+fn save(
+    path: &Path,
+    session: &Session,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Stop>,
+) -> Outcome {
+    let mut failure = None;
+    let saved = output::to_file(path, |out| {
+        Compression::from_path(path).write(&mut Interruptible { out, session }, |out| {
+            match write(out) {
+                Ok(()) => Ok(()),
+                Err(Stop::Io(error)) => Err(error),
+                Err(Stop::Failed(cause)) => {
+                    failure = Some(cause);
+                    Err(io::ErrorKind::Other.into())
+                }
+            }
+        })
+    });
+    saved.map_err(|error| {
+        session.control.check().err().map(Failure::from).or(failure).unwrap_or(error)
+    })
+}
+
+/// Fails once the user interrupts, so that the unfinished file is removed before the program ends.
+struct Interruptible<'a> {
+    out: &'a mut dyn Write,
+    session: &'a Session,
+}
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.session.control.check().map_err(io::Error::other)?;
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

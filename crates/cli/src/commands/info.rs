@@ -1,0 +1,132 @@
+//! `vsets info`: what was read from a file, and what was dropped.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::input::{GraphArgs, Graphs, Input};
+use crate::output;
+use crate::session::Session;
+
+/// Show what was read from a graph file, and what was dropped
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    format: &'static str,
+    vertices: usize,
+    edges: usize,
+    loops: usize,
+    isolated: usize,
+    components: usize,
+    min_degree: usize,
+    max_degree: usize,
+    dropped: Dropped,
+}
+
+#[derive(Serialize)]
+struct Dropped {
+    repeats: usize,
+    loops: usize,
+    diagonal: usize,
+    heading_rows: usize,
+    direction: bool,
+    weights: bool,
+}
+
+pub fn run(args: &Args, session: &Session) -> Outcome {
+    match args.graph.open(session)? {
+        Graphs::One(input) => {
+            let report = Report::of(&input);
+            session.print(&report, |out| report.write_table(out, &input))
+        }
+        Graphs::Many(stream) => stream.print_each(|input, out| {
+            let report = Report::of(&input);
+            let written =
+                if session.json { output::json_line(out, &report) } else { report.write_line(out) };
+            written.map_err(Failure::input)
+        }),
+    }
+}
+
+impl Report {
+    fn of(input: &Input) -> Self {
+        let (graph, dropped) = (&input.graph, &input.dropped);
+        let degrees = graph.vertices().map(|v| graph.degree(v));
+        Self {
+            line: input.line,
+            format: input.format.name(),
+            vertices: graph.vertex_count(),
+            edges: graph.edge_count(),
+            loops: graph.loops().len(),
+            isolated: graph
+                .vertices()
+                .filter(|&v| graph.degree(v) == 0 && !graph.has_loop(v))
+                .count(),
+            components: graph.components().count(),
+            min_degree: degrees.clone().min().unwrap_or(0),
+            max_degree: degrees.max().unwrap_or(0),
+            dropped: Dropped {
+                repeats: dropped.repeats,
+                loops: dropped.loops,
+                diagonal: dropped.diagonal,
+                heading_rows: dropped.heading_rows,
+                direction: dropped.direction,
+                weights: dropped.weights,
+            },
+        }
+    }
+
+    fn write_table(&self, out: &mut dyn Write, input: &Input) -> io::Result<()> {
+        writeln!(out, "format      {}", self.format)?;
+        writeln!(out, "vertices    {}", self.vertices)?;
+        writeln!(out, "edges       {}", self.edges)?;
+        writeln!(out, "loops       {}", self.loops)?;
+        writeln!(out, "isolated    {}", self.isolated)?;
+        writeln!(out, "components  {}", self.components)?;
+        if self.vertices > 0 {
+            writeln!(out, "degrees     {} to {}", self.min_degree, self.max_degree)?;
+            let label = |v| format!("{:?}", input.labels.get(v));
+            let labels: Vec<_> = match self.vertices {
+                n @ ..=5 => (0..n).map(label).collect(),
+                n => (0..3).map(label).chain(["...".into(), label(n - 1)]).collect(),
+            };
+            writeln!(out, "labels      {}", labels.join(", "))?;
+        }
+        writeln!(out, "dropped     {}", self.dropped.in_words())
+    }
+
+    fn write_line(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { format, vertices, edges, loops, components, .. } = self;
+        let line = self.line.unwrap_or(1);
+        writeln!(
+            out,
+            "line {line}: {format}, vertices {vertices}, edges {edges}, loops {loops}, components {components}"
+        )
+    }
+}
+
+impl Dropped {
+    fn in_words(&self) -> String {
+        let counts = [
+            (self.repeats, "repeated edge", "repeated edges"),
+            (self.loops, "loop", "loops"),
+            (self.diagonal, "diagonal entry", "diagonal entries"),
+            (self.heading_rows, "heading row", "heading rows"),
+        ];
+        let counted = counts.into_iter().filter(|&(count, ..)| count > 0);
+        let mut parts: Vec<_> = counted
+            .map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many }))
+            .collect();
+        parts.extend(self.direction.then(|| "direction".into()));
+        parts.extend(self.weights.then(|| "weights or further columns".into()));
+        if parts.is_empty() { "nothing".into() } else { parts.join(", ") }
+    }
+}
