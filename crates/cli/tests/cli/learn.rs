@@ -5,7 +5,7 @@ use serde_json::json;
 use vsets_graph_core::io::{ReadOptions, read_file};
 use vsets_graph_core::{Concept, VertexSet, generators};
 
-use crate::{json, vsets};
+use crate::{json, json_lines, vsets};
 
 const CYCLE: &str = "fixtures/cycle5.gr";
 const PETERSEN: &str = "fixtures/petersen.gr";
@@ -68,6 +68,14 @@ fn the_written_graph_is_the_hidden_one() {
         vsets(&["learn", CYCLE, "--output"]).arg(&path).assert().success();
         assert_eq!(read_file(&path, &ReadOptions::default()).unwrap().graph, generators::cycle(5));
     }
+}
+
+#[test]
+fn a_file_of_many_graphs_gets_a_line_for_each() {
+    // The four graphs on three vertices.
+    let reports = json_lines(vsets(&["learn", "-", "--json"]).write_stdin("B?\nBO\nBW\nBw\n"));
+    let edges: Vec<_> = reports.iter().map(|report| report["learned_edges"].as_u64()).collect();
+    assert_eq!(edges, [0, 1, 2, 3].map(Some));
 }
 
 #[test]

@@ -24,7 +24,7 @@ use self::report::Report;
 use self::saving::SavingArgs;
 use self::transcript::Transcript;
 use crate::failure::{Failure, Outcome};
-use crate::input::GraphArgs;
+use crate::input::{GraphArgs, Graphs};
 use crate::session::Session;
 use crate::{arguments, output};
 
@@ -154,8 +154,22 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         let program = Program::start(&args.program, setup.task, labels.len(), &setup.control)?;
         return setup.play(program, &labels)?.finish();
     };
-    let input = graph.load_simple(session)?;
-    setup.play_graph(&input.graph, &input.labels)?.finish()
+    let writes_files =
+        args.transcript.is_some() || args.dot.is_some() || args.saving.path().is_some();
+    let graphs =
+        if writes_files { Graphs::One(graph.load(session)?) } else { graph.open(session)? };
+    match graphs {
+        Graphs::One(input) => setup.play_graph(&input.graph, &input.labels)?.finish(),
+        Graphs::Many(stream) => stream.print_each(|input, out| {
+            let game = setup.play_graph(&input.graph, &input.labels)?;
+            let report = Report::new(&game);
+            match session.json {
+                true => output::json_line(out, &report).map_err(Failure::input)?,
+                false => out.extend(format!("{report}\n").bytes()),
+            }
+            game.outcome()
+        }),
+    }
 }
 
 /// The choices that hold for every graph.
@@ -212,6 +226,13 @@ impl<'a> Setup<'a> {
     }
 
     fn play_graph(&'a self, graph: &Graph, labels: &'a Labels) -> Outcome<Game<'a>> {
+        if let Some(v) = graph.loops().next() {
+            let name = self.args.graph.as_ref().map(GraphArgs::name).unwrap_or_default();
+            return Err(Failure::input(format!(
+                "vertex {:?} of {name} has a loop, which cannot be taught; --loops ignore drops it",
+                labels.get(v)
+            )));
+        }
         self.check(graph.vertex_count())?;
         let teacher = Teacher::new(graph, self.task, self.args.teacher, self.session.seed);
         let teacher = teacher.map_err(Failure::input)?;
