@@ -63,10 +63,11 @@ fn the_models_of_the_written_clauses_are_the_solutions() {
 #[test]
 fn the_written_graph_is_the_hidden_one() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["learned.col", "learned"] {
+    for name in ["learned.col", "learned", "learned.gr.gz"] {
         let path = folder.path().join(name);
         vsets(&["learn", CYCLE, "--output"]).arg(&path).assert().success();
         assert_eq!(read_file(&path, &ReadOptions::default()).unwrap().graph, generators::cycle(5));
+        assert_eq!(fs::read(&path).unwrap().starts_with(&[0x1f, 0x8b]), name.ends_with(".gz"));
     }
 }
 

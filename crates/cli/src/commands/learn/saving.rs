@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use vsets_graph_core::io::{Format, Writer};
+use vsets_graph_core::io::{Compression, Format, Writer};
 use vsets_graph_core::{Concept, Graph, Labels, search};
 use vsets_learning::{Learned, Task};
 
@@ -71,7 +71,8 @@ impl SavingArgs {
     }
 
     fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
-        self.path().map_or(Ok(()), |path| output::to_file(path, write))
+        let Some(path) = self.path() else { return Ok(()) };
+        output::to_file(path, |out| Compression::from_path(path).write(out, write))
     }
 }
 
@@ -88,7 +89,7 @@ fn write_cnf(
     }
     for (variable, label) in (1_usize..).zip(labels.iter()) {
         if label != variable.to_string() {
-            writeln!(out, "c variable {variable} is {label:?}")?;
+            writeln!(out, "c label {variable} {label:?}")?;
         }
     }
     writeln!(out, "p cnf {} {}", labels.len(), clauses.len())?;
