@@ -12,8 +12,10 @@ use std::time::{Duration, Instant};
 pub struct Control {
     cancelled: Arc<AtomicBool>,
     deadline: Option<Instant>,
-    observer: Option<Arc<dyn Fn(Progress<'_>) + Send + Sync>>,
+    observer: Option<Arc<Observer>>,
 }
+
+type Observer = dyn Fn(Progress<'_>) + Send + Sync;
 
 /// How far a call has come.
 #[derive(Clone, Copy, Debug, PartialEq)]

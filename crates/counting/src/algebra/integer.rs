@@ -1,0 +1,80 @@
+//! Integers and fractions of any length.
+
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive, Zero};
+
+use super::Semiring;
+use crate::Rational;
+
+impl Semiring for BigInt {
+    const FAST_PRODUCTS: bool = true;
+
+    fn zero() -> Self {
+        Self::ZERO
+    }
+
+    fn one() -> Self {
+        One::one()
+    }
+
+    fn is_zero(&self) -> bool {
+        Zero::is_zero(self)
+    }
+
+    fn is_one(&self) -> bool {
+        One::is_one(self)
+    }
+
+    fn from_count(count: u64) -> Self {
+        count.into()
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn mul(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn absorb(&mut self, other: Self) {
+        *self = std::mem::take(self) + other;
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.bits() as usize / 8 + 16
+    }
+}
+
+/// The natural logarithm of the magnitude, also far past the range of a float.
+pub(crate) fn ln_magnitude(value: &BigInt) -> f64 {
+    let shift = value.bits().saturating_sub(64);
+    let leading = (value.magnitude() >> shift).to_u64().expect("at most 64 bits are left");
+    (leading as f64).ln() + shift as f64 * std::f64::consts::LN_2
+}
+
+impl Semiring for Rational {
+    fn zero() -> Self {
+        Zero::zero()
+    }
+
+    fn one() -> Self {
+        One::one()
+    }
+
+    fn is_zero(&self) -> bool {
+        Zero::is_zero(self)
+    }
+
+    fn is_one(&self) -> bool {
+        One::is_one(self)
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn mul(&self, other: &Self) -> Self {
+        self * other
+    }
+}

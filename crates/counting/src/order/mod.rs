@@ -1,0 +1,118 @@
+//! The search for a tree of decisions on which the sweep meets few states.
+
+mod beam;
+mod elimination;
+mod states;
+mod tree;
+
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use rand::RngExt;
+use vsets_graph_core::{Control, Graph, random};
+
+use self::elimination::Rule;
+pub(crate) use self::states::Load;
+pub(crate) use self::tree::Tree;
+
+/// The most ancestors that a subtree may touch, which the keys of the sweep must hold.
+pub(crate) const MAX_SEPARATOR: usize = 511;
+
+/// The logarithm of the number of independent sets for each vertex, in a graph of this degree.
+/// It is that of disjoint cliques, raised towards that of random graphs.
+fn ln_states_per_vertex(degree: usize) -> f32 {
+    fn compute(degree: usize) -> f32 {
+        let size = degree as f32 + 1.0;
+        size.ln_1p() / size * (1.0 + 0.05 * size.ln())
+    }
+    static SMALL: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(compute));
+    SMALL.get(degree).copied().unwrap_or_else(|| compute(degree))
+}
+
+/// The ticks that one attempt may take.
+struct Allowance<'a> {
+    spent: f64,
+    limit: f64,
+    next_check: f64,
+    control: &'a Control,
+}
+
+impl Allowance<'_> {
+    #[inline]
+    fn spend(&mut self, ticks: usize) -> Option<()> {
+        self.spent += ticks as f64;
+        if self.spent > self.next_check {
+            self.next_check = (self.spent + 1e6).min(self.limit);
+            self.control.check().ok().filter(|()| self.spent <= self.limit)?;
+        }
+        Some(())
+    }
+}
+
+/// One way to come by an order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Strategy {
+    FewestNeighbors,
+    LeastFill,
+    /// Hubs first, for graphs that fall apart without them.
+    ByDegree,
+    /// A beam search of this width.
+    Front(usize),
+    /// Turns the best front around, keeps what was its end, and searches on from there. A front
+    /// grows greedily into a bad shape but shrinks well, so the end is the better part.
+    TurnedFront(usize),
+}
+
+/// A tree and its predicted load.
+pub(crate) struct Found {
+    pub tree: Tree,
+    pub load: Load,
+    /// The order that the tree came from.
+    pub order: Vec<usize>,
+}
+
+/// One try at a tree.
+pub(crate) struct Attempt<'a> {
+    pub strategy: Strategy,
+    pub seed: u64,
+    /// The order of the best front so far.
+    pub front: &'a [usize],
+    /// A tree with a step of more states is of no interest.
+    pub ceiling: f64,
+    pub max_ticks: f64,
+}
+
+impl Attempt<'_> {
+    /// What it found for a connected graph, and the ticks that it took.
+    pub fn run(&self, graph: &Graph, control: &Control) -> (Option<Found>, f64) {
+        let mut allowance =
+            Allowance { spent: 0.0, limit: self.max_ticks, next_check: 0.0, control };
+        (self.find(graph, &mut allowance), allowance.spent)
+    }
+
+    fn find(&self, graph: &Graph, allowance: &mut Allowance<'_>) -> Option<Found> {
+        let random = &mut random::stream(self.seed, &[]);
+        let order = match self.strategy {
+            Strategy::FewestNeighbors => {
+                elimination::order(graph, Rule::FewestNeighbors, random, allowance)?
+            }
+            Strategy::LeastFill => elimination::order(graph, Rule::LeastFill, random, allowance)?,
+            Strategy::ByDegree => {
+                let mut order: Vec<usize> = graph.vertices().collect();
+                order.sort_by_key(|&v| Reverse(graph.degree(v)));
+                order
+            }
+            Strategy::Front(width) => beam::order(graph, &[], width, random, allowance)?,
+            Strategy::TurnedFront(width) => {
+                let kept = (self.front.len() as f64 * random.random_range(0.15..0.55)) as usize;
+                let prefix: Vec<usize> = self.front.iter().rev().take(kept).copied().collect();
+                beam::order(graph, &prefix, width, random, allowance)?
+            }
+        };
+        let tree = Tree::new(graph, &order, allowance)?;
+        // Measuring takes about as long as the search that it judges.
+        let samples = (allowance.spent / 4e4).clamp(6.0, 64.0) as usize;
+        let load = states::predict(&tree, samples, self.ceiling, random, allowance)?;
+        Some(Found { tree, load, order })
+    }
+}

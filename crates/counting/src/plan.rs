@@ -1,0 +1,214 @@
+//! Chooses the engine for one connected graph, and predicts what it will take.
+//!
+//! The search goes on while it has cost only a small share of the best plan so far, so a quick
+//! count gets a quick plan and a long one a thorough search.
+
+use vsets_graph_core::{Control, Graph};
+
+use crate::branching::{self, Style};
+use crate::order::{Attempt, Found, Strategy, Tree};
+use crate::sweep;
+
+/// The share of a plan's predicted work that may go into looking for a better one.
+const SEARCH_SHARE: f64 = 0.15;
+/// The most ticks of search, whatever the plan costs.
+const MAX_SEARCH: f64 = 2e10;
+/// Search seldom gains more than this factor after its first rounds.
+const MAX_GAIN: f64 = 300.0;
+/// The share of the budget that may go into bringing a plan within it.
+const RESCUE_SHARE: f64 = 0.02;
+/// No search for a tree costs less, for each vertex.
+const MIN_SEARCH_PER_VERTEX: f64 = 4000.0;
+/// Quicker work is not worth waking another thread for.
+pub(crate) const MIN_THREADED_TICKS: f64 = 1e6;
+
+pub(crate) enum Method {
+    Branching,
+    Sweep(Box<Tree>),
+}
+
+pub(crate) struct Plan {
+    pub method: Method,
+    /// Infinite if the graph is plainly out of reach.
+    pub ticks: f64,
+    pub bytes: f64,
+    /// The vertices to slice by, the best first. There is at least one.
+    pub pivots: Vec<usize>,
+    /// The ticks that went into this plan.
+    pub search_ticks: f64,
+}
+
+/// What a plan has to suit.
+pub(crate) struct Setting<'a> {
+    pub style: Style,
+    /// The memory of one value.
+    pub value_bytes: usize,
+    /// The memory that each tick leaves behind, if the work is recorded.
+    pub bytes_per_tick: f64,
+    /// A plan of more ticks is of no use.
+    pub budget: f64,
+    pub memory_limit: f64,
+    /// The number of runs that each search for this plan on their own.
+    pub searchers: usize,
+    pub control: &'a Control,
+}
+
+impl Setting<'_> {
+    /// The ticks of a plan, with those that slicing adds when it is too large.
+    fn effective_ticks(&self, ticks: f64, bytes: f64) -> f64 {
+        ticks * (bytes / self.memory_limit).max(1.0).powf(0.4)
+    }
+
+    fn recorded_bytes(&self, ticks: f64) -> f64 {
+        ticks.min(f64::MAX) * self.bytes_per_tick
+    }
+
+    fn branching(&self, graph: &Graph, probes: usize) -> Plan {
+        let (ticks, search_ticks) = branching::predict(graph, self.style, probes);
+        let slowdown = if self.style == Style::Weighted { 1 + self.value_bytes / 24 } else { 1 };
+        let pivots = graph.vertices().max_by_key(|&v| graph.degree(v)).into_iter().collect();
+        let ticks = ticks * slowdown as f64;
+        Plan {
+            method: Method::Branching,
+            ticks,
+            bytes: self.recorded_bytes(ticks),
+            pivots,
+            search_ticks,
+        }
+    }
+
+    /// The ticks that the whole search may take, given the best plan so far.
+    fn search_limit(&self, best: &Plan) -> f64 {
+        // Each slice is planned again, so only the first one's worth is spent now.
+        let slice = best.ticks * (self.memory_limit / best.bytes).min(1.0);
+        let limit = (SEARCH_SHARE * slice / self.searchers as f64).min(MAX_SEARCH);
+        match best.ticks / self.budget {
+            ..=1.0 => limit,
+            ..=MAX_GAIN => limit.min(RESCUE_SHARE * self.budget),
+            _ if self.budget.is_infinite() => 0.01 * MAX_SEARCH,
+            _ => 0.0,
+        }
+    }
+}
+
+/// The best plan found for a connected graph with no loop.
+pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
+    let n = graph.vertex_count();
+    let mut best = setting.branching(graph, if n <= 64 { 4 } else { 12 });
+    if best.ticks < MIN_SEARCH_PER_VERTEX * n as f64 {
+        return best;
+    }
+    let branching_ticks = best.ticks;
+    let mut search = Search::new(best.search_ticks);
+    // The first rounds may take what a narrow graph of this size needs.
+    let first_allowance =
+        (0.3 * best.ticks / setting.searchers.pow(2) as f64).min(2e7 + 2000.0 * n as f64);
+    for round in 0.. {
+        let left = setting.search_limit(&best) - search.spent;
+        let max_ticks = match round {
+            0 => first_allowance,
+            1 if best.ticks > setting.budget => first_allowance,
+            _ if left <= 0.0 || setting.control.check().is_err() => break,
+            _ => left.max(0.3 * search.spent),
+        };
+        let ceiling = best.ticks.min(setting.budget * MAX_GAIN);
+        for found in search.round(graph, round, max_ticks, ceiling, setting.control) {
+            let (ticks, bytes) = sweep::cost(&found.load, n, setting.value_bytes);
+            let bytes = bytes + setting.recorded_bytes(ticks);
+            let ticks = setting.effective_ticks(ticks, bytes);
+            if ticks < best.ticks {
+                let method = Method::Sweep(Box::new(found.tree));
+                best = Plan { method, ticks, bytes, pivots: found.load.pivots, search_ticks: 0.0 };
+            }
+        }
+        // Trees that are nowhere near branching will not catch up.
+        if round >= 1
+            && matches!(best.method, Method::Branching)
+            && search.fewest_states() > 2.0 * branching_ticks
+        {
+            break;
+        }
+    }
+    Plan { search_ticks: search.spent, ..best }
+}
+
+/// The state of the search for a tree.
+struct Search {
+    spent: f64,
+    /// The best order of a front, and its states.
+    front: (Vec<usize>, f64),
+    /// The states of the best tree from elimination.
+    eliminated: f64,
+    /// The ticks of a beam search for each front that it keeps.
+    ticks_per_width: f64,
+}
+
+impl Search {
+    /// A kind of order that is this much worse than the other gets no more tries.
+    const GIVE_UP: f64 = 30.0;
+
+    fn new(spent: f64) -> Self {
+        Self {
+            spent,
+            front: (Vec::new(), f64::INFINITY),
+            eliminated: f64::INFINITY,
+            ticks_per_width: f64::INFINITY,
+        }
+    }
+
+    fn fewest_states(&self) -> f64 {
+        self.front.1.min(self.eliminated)
+    }
+
+    fn strategies(&self, round: u64, max_ticks: f64) -> [Strategy; 2] {
+        let width = ((0.2 * self.spent).min(0.4 * max_ticks) / self.ticks_per_width)
+            .clamp(1.0, 4096.0) as usize;
+        match round {
+            0 => [Strategy::FewestNeighbors, Strategy::Front(1)],
+            1 => [Strategy::LeastFill, Strategy::TurnedFront(width)],
+            2 => [Strategy::ByDegree, Strategy::TurnedFront(width)],
+            _ if self.front.1 > Self::GIVE_UP * self.eliminated => [Strategy::LeastFill; 2],
+            _ if round % 2 == 0 && self.eliminated < Self::GIVE_UP * self.front.1 => {
+                [Strategy::LeastFill, Strategy::TurnedFront(width)]
+            }
+            _ => [Strategy::Front(width), Strategy::TurnedFront(width)],
+        }
+    }
+
+    /// Makes two attempts, side by side where that pays. Their number does not depend on the
+    /// threads, and so neither does the plan.
+    fn round(
+        &mut self,
+        graph: &Graph,
+        round: u64,
+        max_ticks: f64,
+        ceiling: f64,
+        control: &Control,
+    ) -> Vec<Found> {
+        let strategies = self.strategies(round, max_ticks);
+        let attempt = |index: usize| {
+            let (strategy, seed) = (strategies[index], 2 * round + index as u64);
+            Attempt { strategy, seed, front: &self.front.0, ceiling, max_ticks }.run(graph, control)
+        };
+        let results =
+            match self.spent + 2000.0 * graph.vertex_count() as f64 > 0.3 * MIN_THREADED_TICKS {
+                true => rayon::join(|| attempt(0), || attempt(1)),
+                false => (attempt(0), attempt(1)),
+            };
+        let mut trees = Vec::new();
+        for (strategy, (found, ticks)) in strategies.into_iter().zip([results.0, results.1]) {
+            self.spent += ticks;
+            let Some(mut found) = found else { continue };
+            if let Strategy::Front(width) | Strategy::TurnedFront(width) = strategy {
+                self.ticks_per_width = self.ticks_per_width.min(ticks / width as f64);
+                if found.load.states < self.front.1 {
+                    self.front = (std::mem::take(&mut found.order), found.load.states);
+                }
+            } else {
+                self.eliminated = self.eliminated.min(found.load.states);
+            }
+            trees.push(found);
+        }
+        trees
+    }
+}

@@ -1,0 +1,106 @@
+use vsets_counting::{Answer, Sampler, count, count_by_size, count_of_size, ln_of, marginals};
+use vsets_sis::Report;
+
+use super::*;
+
+fn estimated<X, E>(answer: Answer<X, E>) -> E {
+    match answer {
+        Answer::Estimated(estimate) => estimate,
+        Answer::Exact(..) => panic!("the answer is exact"),
+    }
+}
+
+pub fn assert_near(report: &Report, truth: &Rational) {
+    let estimate = report.estimate.as_ref().unwrap();
+    assert!(
+        (estimate.ln_value - ln_of(truth)).abs() < 4.5 * estimate.relative_error,
+        "{estimate:?}"
+    );
+    assert!((report.bounds.ln_lower..=report.bounds.ln_upper).contains(&ln_of(truth)));
+}
+
+/// A graph with a loop, leaves, twins, a triangle and several components, and uneven weights.
+pub fn mixed_case() -> (Graph, Weights) {
+    let core = generators::disjoint_union(&generators::gnm(44, 75, 3), &generators::cycle(9));
+    let graph = Graph::from_edges(
+        58,
+        core.edges().chain([(5, 5), (53, 0), (54, 0), (55, 1), (55, 56), (56, 1)]),
+    );
+    let weights = (0..58).map(|v| fraction(if v == 7 { 0 } else { 1 + v % 3 }, 2)).collect();
+    (graph, Weights::PerVertex(weights))
+}
+
+#[test]
+fn estimates_of_all_kinds_hold_the_exact_count() {
+    let (graph, weights) = mixed_case();
+    for (of, method) in
+        Sets::ALL.into_iter().flat_map(|of| [(of, Method::Estimate), (of, Method::Sequential)])
+    {
+        let question = Question::new(&graph, of).weighted(&weights);
+        let report = estimated(count(&question, &by(method), &Control::default()).unwrap());
+        assert_near(&report, &exact_count(&question, &by(Method::Exact)));
+    }
+}
+
+#[test]
+fn auto_estimates_only_the_hopeless_component() {
+    let graph = generators::disjoint_union(&generators::hypercube(8), &generators::grid(10, 10));
+    let report = estimated(
+        count(&Question::new(&graph, Sets::Covers), &Options::default(), &Control::default())
+            .unwrap(),
+    );
+    // An unreviewed public value, which the estimators confirm.
+    let cube: BigInt = "1268098993536094508894717661843009268823".parse().unwrap();
+    assert_near(&report, &(cube * covers(&generators::grid(10, 10))).into());
+    // The sure bounds of the cube alone are this far apart; the grid would add 13 or more.
+    assert!(report.bounds.ln_upper - report.bounds.ln_lower < 60.0);
+}
+
+#[test]
+fn an_estimate_with_nothing_to_sample_is_exact() {
+    let chordal =
+        Graph::from_edges(50, (1..50).flat_map(|v: usize| [(v - 1, v), (v.saturating_sub(2), v)]));
+    for graph in [generators::tree(100, 1), chordal] {
+        assert_eq!(
+            exact_count(&Question::new(&graph, Sets::Covers), &by(Method::Estimate)),
+            covers(&graph).into()
+        );
+    }
+}
+
+#[test]
+fn estimated_sizes_marginals_and_samples_are_of_the_covers_that_were_asked_for() {
+    let (graph, weights) = mixed_case();
+    let question = Question::new(&graph, Sets::Covers).weighted(&weights);
+    let (mut options, exactly, control) =
+        (by(Method::Estimate), by(Method::Exact), Control::default());
+    options.estimate.relative_error = 0.03;
+
+    let counts = count_by_size(&question, &exactly, &control).unwrap().exact().unwrap();
+    let sizes = estimated(count_by_size(&question, &options, &control).unwrap()).sizes;
+    assert!(sizes.len() > 10);
+    for size in sizes {
+        assert!(
+            (size.ln_value - ln_of(&counts[size.size])).abs() < 4.5 * size.relative_error + 1e-9,
+            "{size:?}"
+        );
+    }
+    assert_near(&estimated(count_of_size(&question, 42, &options, &control).unwrap()), &counts[42]);
+
+    let chances = marginals(&question, &exactly, &control).unwrap().exact().unwrap();
+    let found = estimated(marginals(&question, &options, &control).unwrap());
+    for v in graph.vertices() {
+        assert!(
+            (found.probabilities[v] - chances[v]).abs() < 4.5 * found.standard_errors[v] + 1e-9,
+            "vertex {v}"
+        );
+    }
+
+    let mut sampler = Sampler::new(&question, Some(42), &options, &control).unwrap();
+    assert!(sampler.approximation().is_some());
+    let drawn = sampler.draw(20).unwrap();
+    let is_wanted = |set: &&VertexSet| {
+        set.len() == 42 && !set.contains(7) && Sets::Covers.concept().holds(&graph, set)
+    };
+    assert_eq!(drawn.iter().filter(is_wanted).count(), 20);
+}

@@ -1,0 +1,62 @@
+use std::time::Duration;
+
+use vsets_counting::{Answer, Error, bounds, count, count_by_size, ln_of};
+use vsets_graph_core::Stopped;
+
+use super::*;
+
+#[test]
+fn a_tight_memory_limit_changes_no_count() {
+    let graph = generators::regular(116, 3, 5);
+    let question = Question::new(&graph, Sets::Covers);
+    let tight = Options { memory_limit: 0, ..by(Method::Exact) };
+    assert_eq!(exact_count(&question, &tight), exact_count(&question, &by(Method::Exact)));
+}
+
+#[test]
+fn an_exact_count_stops_when_told_and_leaves_bounds() {
+    let graph = generators::regular(2000, 6, 1);
+    let question = Question::new(&graph, Sets::Covers);
+    let limited = Control::default().with_time_limit(Duration::from_millis(100));
+    assert_eq!(
+        count(&question, &by(Method::Exact), &limited),
+        Err(Error::Stopped(Stopped::TimeLimit))
+    );
+    limited.cancel();
+    assert_eq!(
+        count(&question, &by(Method::Exact), &limited),
+        Err(Error::Stopped(Stopped::Cancelled))
+    );
+
+    let grid = generators::grid(9, 9);
+    let found = bounds(&Question::new(&grid, Sets::Covers), &Options::default()).unwrap();
+    assert!((found.ln_lower..found.ln_upper).contains(&ln_of(&covers(&grid).into())));
+}
+
+#[test]
+fn a_polynomial_too_large_to_hold_is_refused() {
+    let graph = generators::tree(200_000, 1);
+    let answer = count_by_size(
+        &Question::new(&graph, Sets::Covers),
+        &by(Method::Exact),
+        &Control::default(),
+    );
+    assert_eq!(answer, Err(Error::OutOfMemory));
+}
+
+#[test]
+fn the_choice_of_method_does_not_depend_on_the_threads() {
+    let graph = generators::regular(110, 3, 2);
+    let question = Question::new(&graph, Sets::Covers);
+    let mut kinds = Vec::new();
+    for exact_seconds in [1e-4, 3e-3, 1e-2, 1.0] {
+        let options = Options { exact_seconds, ..Options::default() };
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| count(&question, &options, &Control::default())).unwrap()
+        });
+        assert_eq!(one, three);
+        kinds.push(matches!(one, Answer::Exact(..)));
+    }
+    assert!(!kinds[0] && kinds[3]);
+}

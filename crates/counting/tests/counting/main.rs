@@ -1,0 +1,61 @@
+//! The public calls against brute force, closed forms and published values.
+
+mod brute_force;
+mod estimates;
+mod limits;
+mod published;
+mod sampling;
+mod shards;
+
+use num_bigint::BigInt;
+use rand::RngExt;
+use vsets_counting::{Method, Options, Question, Rational, Sets, Weights};
+use vsets_graph_core::{Control, Graph, VertexSet, generators, random};
+
+fn by(method: Method) -> Options {
+    Options { method, ..Options::default() }
+}
+
+fn exact_count(question: &Question<'_>, options: &Options) -> Rational {
+    vsets_counting::count(question, options, &Control::default()).unwrap().exact().unwrap()
+}
+
+fn covers(graph: &Graph) -> BigInt {
+    exact_count(&Question::new(graph, Sets::Covers), &by(Method::Exact)).to_integer()
+}
+
+fn fraction(numerator: i64, denominator: i64) -> Rational {
+    Rational::new(numerator.into(), denominator.into())
+}
+
+/// A small graph, often with loops, and weights of every kind from `least` up.
+fn small_case(seed: u64, most_vertices: usize, least: i64) -> (Graph, Weights) {
+    let mut random = random::stream(seed, &[7]);
+    let n = random.random_range(0..=most_vertices);
+    let simple = generators::gnp(n, random.random_range(0.1..0.8), seed);
+    let loops: Vec<_> = (0..n).filter(|_| random.random_bool(0.08)).map(|v| (v, v)).collect();
+    let mut weight = || fraction(random.random_range(least..5), random.random_range(1..4));
+    let weights = match seed % 3 {
+        0 => Weights::Unit,
+        1 => Weights::Fugacity(weight()),
+        _ => Weights::PerVertex((0..n).map(|_| weight()).collect()),
+    };
+    (Graph::from_edges(n, simple.edges().chain(loops)), weights)
+}
+
+fn weight_of(set: &VertexSet, weights: &Weights) -> Rational {
+    let of = |v: usize| match weights {
+        Weights::Unit => fraction(1, 1),
+        Weights::Fugacity(weight) => weight.clone(),
+        Weights::PerVertex(weights) => weights[v].clone(),
+    };
+    set.iter().map(of).product()
+}
+
+/// Every set of the question with its weight, straight from the definition.
+fn all_sets(question: &Question<'_>) -> Vec<(VertexSet, Rational)> {
+    let Question { graph, of, weights } = question;
+    let sets =
+        VertexSet::all_subsets(graph.vertex_count()).filter(|set| of.concept().holds(graph, set));
+    sets.map(|set| (set.clone(), weight_of(&set, weights))).collect()
+}

@@ -1,0 +1,66 @@
+use vsets_counting::{Answer, MergeError, Shard, Share, count_shard, merge};
+
+use super::estimates::{assert_near, mixed_case};
+use super::*;
+
+fn shards(question: &Question<'_>, count: usize, options: &Options) -> Vec<Shard> {
+    let shard = |number: usize| {
+        // Machines differ in memory, and that must not move the split.
+        let options = Options { memory_limit: 1usize << (20 + number), ..options.clone() };
+        count_shard(question, Share::new(number, count).unwrap(), &options, &Control::default())
+            .unwrap()
+    };
+    (1..=count).map(shard).collect()
+}
+
+#[test]
+fn exact_shards_merge_to_the_unsplit_count() {
+    let (small, weights) = mixed_case();
+    let hard = generators::disjoint_union(&generators::gnp(190, 0.5, 1), &generators::grid(15, 15));
+    let both = generators::disjoint_union(&hard, &small);
+    let sparse = generators::king(12, 12);
+    let fugacity = Weights::Fugacity(fraction(-2, 3));
+    let questions = [
+        Question::new(&both, Sets::Covers),
+        Question::new(&small, Sets::Covers).weighted(&weights),
+        Question::new(&sparse, Sets::Cliques).weighted(&fugacity),
+    ];
+    for (question, count) in questions.iter().flat_map(|question| [(question, 1), (question, 5)]) {
+        let mut shards = shards(question, count, &Options::default());
+        shards.reverse();
+        assert_eq!(
+            merge(&shards).unwrap().exact(),
+            Some(exact_count(question, &Options::default()))
+        );
+    }
+}
+
+#[test]
+fn estimated_shards_merge_to_a_right_interval() {
+    let (graph, weights) = mixed_case();
+    let question = Question::new(&graph, Sets::Covers).weighted(&weights);
+    for method in [Method::Estimate, Method::Sequential] {
+        let Ok(Answer::Estimated(report)) = merge(&shards(&question, 4, &by(method))) else {
+            panic!("no estimate")
+        };
+        assert_near(&report, &exact_count(&question, &Options::default()));
+    }
+}
+
+#[test]
+fn foreign_repeated_and_missing_shards_are_refused() {
+    let (graph, other) = (generators::grid(5, 5), generators::grid(5, 6));
+    let ours = shards(&Question::new(&graph, Sets::Covers), 4, &Options::default());
+    let with = |second: &Shard| merge(&[ours[0].clone(), second.clone()]);
+    assert_eq!(with(&ours[2]), Err(MergeError::Missing(vec![2, 4])));
+    assert_eq!(with(&ours[0]), Err(MergeError::Duplicate([0, 1])));
+    let foreign = [
+        shards(&Question::new(&other, Sets::Covers), 4, &Options::default()),
+        shards(&Question::new(&graph, Sets::Cliques), 4, &Options::default()),
+        shards(&Question::new(&graph, Sets::Covers), 3, &Options::default()),
+        shards(&Question::new(&graph, Sets::Covers), 4, &by(Method::Estimate)),
+    ];
+    for shards in foreign {
+        assert_eq!(with(&shards[1]), Err(MergeError::OtherJob(1)));
+    }
+}
