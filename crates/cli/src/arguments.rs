@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use vsets_graph_core::Concept;
 
 /// Accepts the names of the `allowed` concepts.
-pub fn concept(allowed: &[Concept]) -> impl TypedValueParser<Value = Concept> {
+pub fn concept(allowed: &[Concept]) -> impl TypedValueParser<Value = Concept> + use<> {
     PossibleValuesParser::new(allowed.iter().map(|concept| concept.name()))
         .map(|name| Concept::from_name(&name).expect("only names of concepts are allowed"))
 }

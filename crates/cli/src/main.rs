@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod count_report;
 mod estimate_report;
 mod example_file;
 mod failure;
@@ -10,7 +11,10 @@ mod memory;
 mod numbers;
 mod output;
 mod plot;
+mod question_args;
 mod session;
+mod shard_file;
+mod weights;
 
 use std::process::ExitCode;
 

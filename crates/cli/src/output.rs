@@ -1,5 +1,6 @@
 //! Writing results to standard output and to files.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -50,4 +51,13 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
 pub fn json_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
+}
+
+/// A label as one word: in quotes, with escapes, if it could be mistaken for anything else.
+pub fn shown(label: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| !c.is_whitespace() && !c.is_control() && !"\"#,{}".contains(c);
+    match !label.is_empty() && label.chars().all(is_plain) {
+        true => label.into(),
+        false => format!("{label:?}").into(),
+    }
 }

@@ -1,10 +1,14 @@
 //! One module for each subcommand.
 
 mod convert;
+mod count;
 mod expect;
 mod generate;
 mod info;
 mod learn;
+mod marginals;
+mod merge;
+mod sample;
 mod teach;
 mod verify;
 
@@ -13,7 +17,11 @@ use crate::session::Session;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Count(count::Args),
     Expect(expect::Args),
+    Marginals(marginals::Args),
+    Sample(sample::Args),
+    Merge(merge::Args),
     Learn(learn::Args),
     Teach(teach::Args),
     Verify(verify::Args),
@@ -25,7 +33,11 @@ pub enum Command {
 impl Command {
     pub fn run(self, session: &Session) -> Outcome {
         match self {
+            Self::Count(args) => count::run(&args, session),
             Self::Expect(args) => expect::run(&args, session),
+            Self::Marginals(args) => marginals::run(&args, session),
+            Self::Sample(args) => sample::run(&args, session),
+            Self::Merge(args) => merge::run(&args, session),
             Self::Learn(args) => learn::run(&args, session),
             Self::Teach(args) => teach::run(&args, session),
             Self::Verify(args) => verify::run(&args, session),

@@ -1,8 +1,12 @@
 //! Tests that run the binary, one module for each command.
 
+mod count;
 mod expect;
 mod generate;
 mod learn;
+mod marginals;
+mod merge;
+mod sample;
 mod teach;
 mod usage;
 mod verify;

@@ -1,0 +1,190 @@
+//! `vsets count`: the number of sets, in total or by size.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use vsets_counting::{Error, Method, Options, Piece, Question, Sets, Share};
+
+use crate::count_report::{CountReport, Finding, Subject};
+use crate::failure::{Failure, Outcome};
+use crate::input::{GraphArgs, Graphs, Input};
+use crate::question_args::QuestionArgs;
+use crate::session::Session;
+use crate::shard_file::ShardFile;
+use crate::{output, plot, weights};
+
+/// Count the vertex covers, independent sets or cliques of a graph
+///
+/// The count is exact where that takes up to about 5 seconds, and otherwise an estimate with an
+/// interval; the output says which. Covers are counted unless --of says otherwise. They are the
+/// complements of the independent sets, so the two totals agree.
+///
+/// A graph6 or sparse6 file of many graphs gives one line for each.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Count the sets of each size
+    #[arg(long, conflicts_with = "size")]
+    by_size: bool,
+    /// Count only the sets of K vertices
+    #[arg(long, value_name = "K")]
+    size: Option<usize>,
+    /// Draw the counts by size, or else an estimate's importance weights, as SVG
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Print a histogram of an estimate's importance weights
+    #[arg(long, conflicts_with_all = ["by_size", "size", "json"])]
+    histogram: bool,
+    /// Do only part I of N, counted from 1, and print it as JSON for `vsets merge`
+    #[arg(long, value_name = "I/N", value_parser = share)]
+    #[arg(conflicts_with_all = ["by_size", "size", "plot", "histogram"])]
+    shard: Option<Share>,
+    #[command(flatten)]
+    question: QuestionArgs,
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+fn share(text: &str) -> Result<Share, String> {
+    let share =
+        text.split_once('/').and_then(|(i, n)| Share::new(i.parse().ok()?, n.parse().ok()?));
+    share.ok_or_else(|| {
+        format!("give I/N with I from 1 to N, as in 3/16; N is at most {}", Share::MAX_COUNT)
+    })
+}
+
+/// All that is the same for each graph of a file.
+struct Job<'a> {
+    args: &'a Args,
+    session: &'a Session,
+    sets: Sets,
+    weights: weights::Source,
+    options: Options,
+}
+
+pub fn run(args: &Args, session: &Session) -> Outcome {
+    let sets =
+        args.question.sets((args.by_size || args.size.is_some()).then_some("a count by size"))?;
+    let options = args.question.options(session, 1)?;
+    let mut job = Job { args, session, sets, weights: args.question.weights()?, options };
+    let shows_weights = args.histogram || args.plot.is_some() && !args.by_size;
+    if shows_weights
+        && (args.size.is_some() || matches!(job.options.method, Method::Auto | Method::Exact))
+    {
+        return Err(Failure::input(
+            "only the estimate of a total has importance weights to draw: \
+             add --method estimate or --method sequential, or plot --by-size",
+        ));
+    }
+    job.options.estimate.keep_weights = shows_weights;
+    if let Some(share) = args.shard {
+        return job.shard(&args.graph.load(session)?, share);
+    } else if args.histogram || args.plot.is_some() {
+        return job.single(&args.graph.load(session)?);
+    }
+    match args.graph.open(session)? {
+        Graphs::One(input) => job.single(&input),
+        Graphs::Many(stream) => {
+            job.options = args.question.options(session, rayon::current_num_threads())?;
+            let write =
+                if session.json { CountReport::write_json } else { CountReport::write_line };
+            stream.print_each(|input, out| {
+                let started = Instant::now();
+                let (mut report, outcome) = job.count(&input)?;
+                (report.seconds, report.subject.line) =
+                    (started.elapsed().as_secs_f64(), input.line);
+                write(&report, out).expect("writing to memory cannot fail");
+                outcome
+            })
+        }
+    }
+}
+
+impl Job<'_> {
+    /// What is known, and how the command ends once that is printed.
+    fn count(&self, input: &Input) -> Outcome<(CountReport, Outcome)> {
+        let weights = self.weights.for_labels(&input.labels)?;
+        let question = Question::new(&input.graph, self.sets).weighted(&weights);
+        let (options, control) = (&self.options, &*self.args.question.control(self.session));
+        let finding = match self.args.size {
+            Some(size) => {
+                vsets_counting::count_of_size(&question, size, options, control).map(Finding::from)
+            }
+            None if self.args.by_size => {
+                vsets_counting::count_by_size(&question, options, control).map(Finding::from)
+            }
+            None => vsets_counting::count(&question, options, control).map(Finding::from),
+        };
+        let (finding, failure) = match finding {
+            Ok(finding) => (finding, None),
+            Err(error @ (Error::Stopped(_) | Error::OutOfMemory | Error::ComplementTooLarge)) => {
+                let bounds = self
+                    .args
+                    .size
+                    .is_none()
+                    .then(|| vsets_counting::bounds(&question, options).ok());
+                (Finding::Unfinished(bounds.flatten()), Some(error))
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let (subject, seed) = (Subject::new(&question, self.args.size), self.session.seed);
+        let report = CountReport { sets: self.sets, subject, finding, seed, seconds: 0.0 };
+        let outcome = failure.map_or_else(|| report.outcome(), |error| Err(error.into()));
+        Ok((report, outcome))
+    }
+
+    fn single(&self, input: &Input) -> Outcome {
+        let (mut report, outcome) = self.count(input)?;
+        report.seconds = self.session.seconds();
+        report.print(self.session)?;
+        let ln_weights = match &report.finding {
+            Finding::Estimated { report, .. } => &report.ln_weights[..],
+            _ => &[],
+        };
+        if self.args.histogram && !ln_weights.is_empty() {
+            output::to_stdout(|out| {
+                writeln!(out).and_then(|()| plot::weight_histogram(out, ln_weights))
+            })?;
+        }
+        if let Some(path) = &self.args.plot {
+            let title = format!("{}: {}", self.args.graph.name(), report.noun());
+            match report.size_points() {
+                points if !points.is_empty() => {
+                    output::to_file(path, |out| plot::size_plot_svg(out, &title, &points))?
+                }
+                _ if !ln_weights.is_empty() => output::to_file(path, |out| {
+                    plot::weight_histogram_svg(out, &title, ln_weights)
+                })?,
+                _ => self.session.note(format_args!(
+                    "there is nothing to draw, so {} is not written",
+                    path.display()
+                )),
+            }
+        }
+        outcome
+    }
+
+    fn shard(&self, input: &Input, share: Share) -> Outcome {
+        let weights = self.weights.for_labels(&input.labels)?;
+        let question = Question::new(&input.graph, self.sets).weighted(&weights);
+        // A time limit must not move the choice of method, on which all shards have to agree.
+        let options =
+            Options { exact_seconds: Options::default().exact_seconds, ..self.options.clone() };
+        let shard = vsets_counting::count_shard(
+            &question,
+            share,
+            &options,
+            &self.args.question.control(self.session),
+        )?;
+        if matches!(&shard.piece, Piece::Estimated { samples, .. } if !samples.is_complete()) {
+            self.session.note("this shard was cut short; it can be merged, for a wider interval");
+        }
+        let file = ShardFile::new(
+            shard,
+            &Subject::new(&question, None),
+            self.session.seed,
+            self.session.seconds(),
+        );
+        self.session.pause_progress(|| output::to_stdout(|out| output::json_line(out, &file)))?;
+        self.session.control.check().map_err(Failure::from)
+    }
+}

@@ -1,0 +1,92 @@
+//! `vsets sample`: random sets.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use serde::Serialize;
+use vsets_counting::{Question, Sampler};
+use vsets_graph_core::VertexSet;
+
+use crate::estimate_report;
+use crate::failure::Outcome;
+use crate::input::GraphArgs;
+use crate::output::{self, shown};
+use crate::question_args::QuestionArgs;
+use crate::session::Session;
+
+/// Sets are drawn and printed in batches of about this many vertices of the graph.
+const BATCH_VERTICES: usize = 1 << 24;
+/// Approximate sets come slowly, and are printed as they come.
+const APPROXIMATE_BATCH: usize = 16;
+
+/// Draw random sets, one on each line
+///
+/// The sets are independent of each other, and uniform or, with weights, drawn in proportion to
+/// their weight. The law is exact wherever the exact count is within reach; otherwise the output
+/// says that it is approximate.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The number of sets
+    #[arg(short = 'n', long = "number", value_name = "N", default_value_t = 1)]
+    number: usize,
+    /// Draw only sets of K vertices
+    #[arg(long, value_name = "K")]
+    size: Option<usize>,
+    #[command(flatten)]
+    question: QuestionArgs,
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    of: &'static str,
+    set: Vec<&'a str>,
+    exact: bool,
+}
+
+pub fn run(args: &Args, session: &Session) -> Outcome {
+    let sets = args.question.sets(Some("sample"))?;
+    let options = args.question.options(session, 1)?;
+    let input = args.graph.load(session)?;
+    let weights = args.question.weights()?.for_labels(&input.labels)?;
+    let question = Question::new(&input.graph, sets).weighted(&weights);
+    let mut sampler =
+        Sampler::new(&question, args.size, &options, &args.question.control(session))?;
+    let exact = sampler.approximation().is_none();
+    if let Some(report) = sampler.approximation() {
+        estimate_report::outcome(report)?;
+    }
+    let law = if exact { "exactly" } else { "approximately" };
+    let weighted =
+        if args.question.is_weighted() { "in proportion to their weight" } else { "uniform" };
+    let heading = format!("{}, {law} {weighted}", sets.concept().plural());
+    match (session.json, exact) {
+        (true, _) => {}
+        (false, true) => session.note(heading),
+        // This must stay with the sets, even when notes are off or go elsewhere.
+        (false, false) => {
+            session.pause_progress(|| output::to_stdout(|out| writeln!(out, "# {heading}")))?
+        }
+    }
+
+    let labels: Vec<Cow<'_, str>> = input.labels.iter().collect();
+    let words: Vec<Cow<'_, str>> = labels.iter().map(|label| shown(label)).collect();
+    let write = |out: &mut dyn Write, set: &VertexSet| -> io::Result<()> {
+        let names = if session.json { &labels } else { &words };
+        let set: Vec<&str> = set.iter().map(|v| &*names[v]).collect();
+        match session.json {
+            true => output::json_line(out, &Line { of: sets.concept().name(), set, exact }),
+            false => writeln!(out, "{}", set.join(" ")),
+        }
+    };
+    let batch = if exact { BATCH_VERTICES.div_ceil(labels.len() + 64) } else { APPROXIMATE_BATCH };
+    for done in (0..args.number).step_by(batch) {
+        session.control.report("drawing sets", Some(done as f64 / args.number as f64));
+        let drawn = sampler.draw(batch.min(args.number - done))?;
+        session.pause_progress(|| {
+            output::to_stdout(|out| drawn.iter().try_for_each(|set| write(out, set)))
+        })?;
+    }
+    Ok(())
+}

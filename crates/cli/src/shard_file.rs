@@ -1,0 +1,126 @@
+//! The stored form of a shard: one line of JSON.
+
+use std::io::Read;
+use std::path::Path;
+
+use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
+use vsets_counting::{Piece, Rational, Shard, Share};
+
+use crate::count_report::Subject;
+use crate::failure::{Failure, Outcome};
+use crate::input;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct ShardFile {
+    version: u64,
+    #[serde(flatten)]
+    pub subject: Subject<String>,
+    exact: bool,
+    /// Always null: a shard's part must not pass for the total.
+    count: Option<String>,
+    log10: Option<f64>,
+    method: String,
+    pub seed: u64,
+    pub seconds: f64,
+    shard: usize,
+    shards: usize,
+    job: String,
+    split: String,
+    piece: StoredPiece,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredPiece {
+    Exact { factor: String, sums: Vec<String> },
+    Estimated { ln_factor: f64, samples: Box<vsets_sis::Shard> },
+}
+
+impl ShardFile {
+    pub fn new(shard: Shard, subject: &Subject, seed: u64, seconds: f64) -> Self {
+        let piece = match shard.piece {
+            Piece::Exact { factor, sums } => StoredPiece::Exact {
+                factor: factor.to_string(),
+                sums: sums.iter().map(BigInt::to_string).collect(),
+            },
+            Piece::Estimated { ln_factor, samples } => {
+                StoredPiece::Estimated { ln_factor, samples }
+            }
+        };
+        Self {
+            version: VERSION,
+            subject: subject.named(subject.of.to_owned()),
+            exact: matches!(piece, StoredPiece::Exact { .. }),
+            count: None,
+            log10: None,
+            method: "shard".into(),
+            seed,
+            seconds,
+            shard: shard.share.number(),
+            shards: shard.share.count(),
+            job: shard.job,
+            split: shard.split,
+            piece,
+        }
+    }
+
+    pub fn to_shard(&self) -> Result<Shard, String> {
+        let (number, count) = (self.shard, self.shards);
+        let share = Share::new(number, count)
+            .ok_or_else(|| format!("there is no shard {number}/{count}"))?;
+        let damaged = |text: &str| format!("{text:?} is not a number");
+        let piece = match &self.piece {
+            StoredPiece::Exact { factor, sums } => Piece::Exact {
+                factor: factor.parse::<Rational>().map_err(|_| damaged(factor))?,
+                sums: sums
+                    .iter()
+                    .map(|sum| sum.parse().map_err(|_| damaged(sum)))
+                    .collect::<Result<_, _>>()?,
+            },
+            StoredPiece::Estimated { ln_factor, samples } => {
+                Piece::Estimated { ln_factor: *ln_factor, samples: samples.clone() }
+            }
+        };
+        Ok(Shard { share, job: self.job.clone(), split: self.split.clone(), piece })
+    }
+
+    /// Each shard in a file, with its place as `file:line`. An empty file has none.
+    pub fn read_all(path: &Path) -> Outcome<Vec<(String, Self)>> {
+        let name = input::file_name(path);
+        let mut text = String::new();
+        let mut decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .build(input::open(path)?);
+        decoded
+            .read_to_string(&mut text)
+            .map_err(|error| Failure::input(format!("{name}: {error}")))?;
+        let mut values = serde_json::Deserializer::from_str(&text).into_iter::<serde_json::Value>();
+        let (mut shards, mut line, mut end) = (Vec::new(), 1, 0);
+        while let Some(value) = values.next() {
+            let not_json = |error: serde_json::Error| {
+                Failure::input(format!("{name}:{}: not the JSON of a shard: {error}", error.line()))
+            };
+            let value = value.map_err(not_json)?;
+            line += text[end..values.byte_offset()].matches('\n').count();
+            end = values.byte_offset();
+            let place = format!("{name}:{line}");
+            let fault = |cause: &dyn std::fmt::Display| Failure::input(format!("{place}: {cause}"));
+            let shard = match (value["version"].as_u64(), value.get("shard")) {
+                (Some(VERSION), Some(_)) => {
+                    Self::deserialize(value).map_err(|error| fault(&error))?
+                }
+                (Some(version), Some(_)) => {
+                    return Err(fault(&format!("shards of version {version} need a newer vsets")));
+                }
+                _ => {
+                    return Err(fault(&"this is not a shard; `vsets count --shard I/N` makes them"));
+                }
+            };
+            shards.push((place, shard));
+        }
+        Ok(shards)
+    }
+}
