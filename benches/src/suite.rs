@@ -46,18 +46,9 @@ impl Default for Origin {
 impl Instance {
     /// Its PACE file. A generated graph is written under `target/` first.
     pub fn path(&self) -> Result<PathBuf> {
-        let file = format!("{}.gr", self.name);
         match &self.origin {
-            Origin::Folder(folder) => Ok(folder.join(file)),
-            Origin::Generated(generate) => {
-                let path = crate::scratch_folder()?.join(file);
-                let mut out = BufWriter::new(File::create(&path)?);
-                let graph = generate();
-                let labels = Labels::consecutive(1, graph.vertex_count());
-                Writer::new(Format::Pace, &graph, &labels)?.write(&mut out)?;
-                out.flush()?;
-                Ok(path)
-            }
+            Origin::Folder(folder) => Ok(folder.join(format!("{}.gr", self.name))),
+            Origin::Generated(generate) => write_graph(&self.name, &generate()),
         }
     }
 
@@ -72,6 +63,16 @@ impl Instance {
             Origin::Generated(generate) => Ok(generate()),
         }
     }
+}
+
+/// Writes `graph` as `NAME.gr` under `target/`, and returns the path.
+pub fn write_graph(name: &str, graph: &Graph) -> Result<PathBuf> {
+    let path = crate::scratch_folder()?.join(format!("{name}.gr"));
+    let mut out = BufWriter::new(File::create(&path)?);
+    Writer::new(Format::Pace, graph, &Labels::consecutive(1, graph.vertex_count()))?
+        .write(&mut out)?;
+    out.flush()?;
+    Ok(path)
 }
 
 pub(crate) fn read(table: &Path) -> Result<Vec<Instance>> {

@@ -116,7 +116,9 @@ impl ShardFile {
                     return Err(fault(&format!("shards of version {version} need a newer vsets")));
                 }
                 _ => {
-                    return Err(fault(&"this is not a shard; `vsets count --shard I/N` makes them"));
+                    return Err(fault(
+                        &"this is not a shard; `vsets count --shard I/N` makes them",
+                    ));
                 }
             };
             shards.push((place, shard));

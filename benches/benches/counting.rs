@@ -1,0 +1,37 @@
+//! The calls of `vsets-counting`, each on graphs for each engine.
+
+use criterion::Criterion;
+use vsets_counting::{Options, Question, Sampler, Sets, count, count_by_size, marginals};
+use vsets_graph_core::{Control, generators};
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    let (options, control) = (Options::default(), Control::default());
+    let graphs = [
+        ("tiny", generators::gnp(10, 0.5, 1)),
+        ("dense", generators::gnp(200, 0.5, 1)),
+        ("cubic", generators::regular(100, 3, 1)),
+        ("grid", generators::grid(14, 14)),
+        ("tree", generators::tree(1000, 1)),
+    ];
+    for (name, graph) in &graphs {
+        let question = Question::new(graph, Sets::IndependentSets);
+        let mut group = criterion.benchmark_group(*name);
+        group
+            .measurement_time(std::time::Duration::from_secs(1))
+            .warm_up_time(std::time::Duration::from_millis(200));
+        group.bench_function("count", |bencher| {
+            bencher.iter(|| count(&question, &options, &control))
+        });
+        group.bench_function("by size", |bencher| {
+            bencher.iter(|| count_by_size(&question, &options, &control))
+        });
+        group.bench_function("marginals", |bencher| {
+            bencher.iter(|| marginals(&question, &options, &control))
+        });
+        let mut sampler =
+            Sampler::new(&question, None, &options, &control).expect("the graph has sets");
+        group.bench_function("1000 samples", |bencher| bencher.iter(|| sampler.draw(1000)));
+    }
+    criterion.final_summary();
+}
