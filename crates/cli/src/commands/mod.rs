@@ -2,6 +2,7 @@
 
 mod convert;
 mod count;
+mod discover;
 mod expect;
 mod generate;
 mod info;
@@ -23,6 +24,7 @@ pub enum Command {
     Sample(sample::Args),
     Merge(merge::Args),
     Learn(learn::Args),
+    Discover(discover::Args),
     Teach(teach::Args),
     Verify(verify::Args),
     Info(info::Args),
@@ -39,6 +41,7 @@ impl Command {
             Self::Sample(args) => sample::run(&args, session),
             Self::Merge(args) => merge::run(&args, session),
             Self::Learn(args) => learn::run(&args, session),
+            Self::Discover(args) => discover::run(&args, session),
             Self::Teach(args) => teach::run(&args, session),
             Self::Verify(args) => verify::run(&args, session),
             Self::Info(args) => info::run(&args, session),

@@ -1,6 +1,7 @@
 //! Tests that run the binary, one module for each command.
 
 mod count;
+mod discover;
 mod expect;
 mod generate;
 mod learn;

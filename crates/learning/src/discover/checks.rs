@@ -66,7 +66,10 @@ impl Learner<'_> {
 
     fn surely_fails(&self, conflict: &VertexSet) -> bool {
         let Some(own) = self.ledger.get(conflict).filter(|own| !own.works()) else { return false };
-        if own.lead() >= self.needed_lead().max(2) {
+        if conflict.len() > 2 {
+            // Any large set that fails twice by chance would look like one of these.
+            return own.lead() >= self.ledger.safe_lead();
+        } else if own.lead() >= self.needed_lead().max(2) {
             return true;
         }
         // On a test that has proved steady, a pair's second failure may be that of a superset
@@ -228,6 +231,7 @@ impl Learner<'_> {
             conflicts,
             unconfirmed,
             graph: self.conflicts.graph(),
+            pinned: space.free.missing().collect(),
             tests: self.ledger.tests,
             rounds: self.ledger.rounds,
             outvoted: self.ledger.outvoted,

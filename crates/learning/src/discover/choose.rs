@@ -3,6 +3,8 @@
 //! An open pair uv has mass t(u) · t(v), where t grows with the conflicts found at an item. A set
 //! whose open pairs have mass M is expected to work with chance e^-M.
 
+use rand::RngExt;
+use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Stopped, VertexSet};
 
 use super::conflicts::{Conflicts, Selection};
@@ -36,6 +38,12 @@ impl Masses {
         let (broken, cleared) = (conflicts.broken.len(), sound - open.single_count());
         let single = (broken as f32 / (cleared + 1) as f32).ln_1p();
         Self { weights: jitter.iter().enumerate().map(weight).collect(), single }
+    }
+
+    /// Roughly the same masses, which favour other items.
+    pub fn shaken(mut self, random: &mut Random) -> Self {
+        self.weights.iter_mut().for_each(|weight| *weight *= random.random_range(0.7..1.3));
+        self
     }
 
     /// All pairs count about the same.

@@ -175,7 +175,7 @@ impl<'a> Ledger<'a> {
             let (entry, safe) = (&self.entries[at], self.safe_lead());
             if entry.lead() >= safe {
                 return Ok(entry.works());
-            } else if entry.dissent() >= safe {
+            } else if entry.dissent() >= safe + safe / 2 {
                 return Err(Doubt::Flaky(self.answers(at)));
             }
             self.test(&vec![entry.set.clone(); self.jobs.min((safe - entry.lead()) as usize)])?;

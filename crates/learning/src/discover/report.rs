@@ -19,6 +19,8 @@ pub struct Report {
     /// A loop for each item that fails alone and an edge for each pair that conflicts, whether by
     /// themselves or through their requirements.
     pub graph: Graph,
+    /// The pinned items and all that they require, in increasing order.
+    pub pinned: Vec<usize>,
     /// Queries answered, the known ones included.
     pub tests: u64,
     /// The batches that the new queries came in.

@@ -173,8 +173,29 @@ impl<'a> Learner<'a> {
                 tests.push(test);
             }
         }
+        if !self.infers_pairs {
+            self.use_idle_jobs(&mut tests, &followed)?;
+        }
         self.report_progress();
         Ok((tests, followed))
+    }
+
+    /// Splits the leads in other ways too, once there is nothing else for a job to do.
+    fn use_idle_jobs(
+        &mut self,
+        tests: &mut Vec<VertexSet>,
+        leads: &[VertexSet],
+    ) -> Result<(), Doubt> {
+        let idle = self.options.jobs.get() - tests.len();
+        for lead in leads.iter().cycle().take(idle) {
+            let core = self.open.core(lead);
+            if core.len() > 2 {
+                let masses = self.masses().shaken(&mut self.random);
+                let test = self.chooser(&masses).split(&core, self.max_size(tests))?;
+                tests.extend((!tests.contains(&test)).then_some(test));
+            }
+        }
+        Ok(())
     }
 
     fn step(

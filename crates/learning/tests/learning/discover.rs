@@ -203,6 +203,16 @@ fn no_single_wrong_answer_changes_the_result() {
 }
 
 #[test]
+fn a_set_that_fails_twice_by_chance_is_no_larger_conflict() {
+    let mut runs = 0;
+    let report = run(6, &options(1, 1), |set| {
+        runs += u32::from(set.len() == 6);
+        set.len() < 6 || runs > 3
+    });
+    assert!(report.doubt.is_none() && report.conflicts.is_empty(), "{report:?}");
+}
+
+#[test]
 fn a_coin_is_never_trusted() {
     for seed in 0..50 {
         let mut coin = random::stream(seed, &[]);
