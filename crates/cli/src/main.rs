@@ -6,6 +6,7 @@ mod count_report;
 mod estimate_report;
 mod example_file;
 mod failure;
+mod graph_output;
 mod input;
 mod memory;
 mod numbers;

@@ -7,6 +7,8 @@
 //! - [`Labels`] maps vertices to the names that they have in a file.
 //! - [`generators`] builds named families and seeded random graphs.
 //! - [`Control`] carries the time limit, cancellation and progress of a long call.
+//! - The feature `io` adds the module `io`, which reads and writes graph files, and the feature
+//!   `petgraph` adds conversions to and from that crate.
 //!
 //! ```
 //! use vsets_graph_core::{Concept, VertexSet, generators};
@@ -22,6 +24,8 @@ mod concept;
 mod control;
 pub mod generators;
 mod graph;
+#[cfg(feature = "petgraph")]
+mod interop;
 #[cfg(feature = "io")]
 pub mod io;
 mod labels;

@@ -1,16 +1,16 @@
 //! `vsets convert`: the same graph in another format.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
 use vsets_graph_core::Labels;
-use vsets_graph_core::io::{Compression, Format, WriteError, Writer};
+use vsets_graph_core::io::{Format, WriteError, Writer};
 
 use crate::failure::{Failure, Outcome};
+use crate::graph_output;
 use crate::input::{self, GraphArgs, Graphs, Input, Stream};
-use crate::output;
 use crate::session::Session;
 
 /// Write a graph in another format
@@ -49,7 +49,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         Graphs::One(input) => {
             let writer = writer(format, &input)?;
             note_renumbering(&writer, format, &input.labels, session);
-            save(path, session, |out| Ok(writer.write(out)?))?;
+            graph_output::save(path, session, |out| writer.write(out))?;
             1
         }
         Graphs::Many(stream) => save_many(stream, format, path, session)?,
@@ -97,65 +97,14 @@ fn save_many(stream: Stream, format: Format, path: &Path, session: &Session) -> 
     if path == Path::new("-") {
         stream.print_each(encode)?;
     } else {
-        save(path, session, |out| {
-            let emit = |text: &[u8]| {
-                out.write_all(text)
-                    .map_err(|error| Failure::input(format!("{}: {error}", path.display())))
-            };
-            stream.for_each(encode, emit).map_err(Stop::Failed)
-        })?;
+        let mut outcome = Ok(());
+        let saved = graph_output::save(path, session, |out| {
+            let unwritable = |error| Failure::input(format!("{}: {error}", path.display()));
+            outcome = stream.for_each(encode, |text| out.write_all(text).map_err(unwritable));
+            // Any error discards the file. `outcome` has the cause.
+            if outcome.is_ok() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
+        });
+        outcome.and(saved)?;
     }
     Ok(count.into_inner())
-}
-
-enum Stop {
-    Io(io::Error),
-    Failed(Failure),
-}
-
-impl From<io::Error> for Stop {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-/// Writes the whole file, or after a failure or an interruption leaves things as they were.
-fn save(
-    path: &Path,
-    session: &Session,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), Stop>,
-) -> Outcome {
-    let mut failure = None;
-    let saved = output::to_file(path, |out| {
-        Compression::from_path(path).write(&mut Interruptible { out, session }, |out| {
-            match write(out) {
-                Ok(()) => Ok(()),
-                Err(Stop::Io(error)) => Err(error),
-                Err(Stop::Failed(cause)) => {
-                    failure = Some(cause);
-                    Err(io::ErrorKind::Other.into())
-                }
-            }
-        })
-    });
-    saved.map_err(|error| {
-        session.control.check().err().map(Failure::from).or(failure).unwrap_or(error)
-    })
-}
-
-/// Fails once the user interrupts, so that the unfinished file is removed before the program ends.
-struct Interruptible<'a> {
-    out: &'a mut dyn Write,
-    session: &'a Session,
-}
-
-impl Write for Interruptible<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.session.control.check().map_err(io::Error::other)?;
-        self.out.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
 }

@@ -1,9 +1,11 @@
 //! Tests that run the binary, one module for each command.
 
+mod convert;
 mod count;
 mod discover;
 mod expect;
 mod generate;
+mod info;
 mod learn;
 mod marginals;
 mod merge;

@@ -11,7 +11,7 @@ use vsets_graph_core::{Labels, generators};
 use self::family::Family;
 use crate::failure::{Failure, Outcome};
 use crate::session::Session;
-use crate::{input, output};
+use crate::{graph_output, input};
 
 /// Write a graph of a named family
 ///
@@ -41,16 +41,13 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         return Err(Failure::input(format!("{format} holds one graph; use graph6 or sparse6")));
     }
     let mut graphs = args.family.graphs(session.seed).map_err(Failure::Input)?;
-    let written = output::to_file(&args.output, |out| {
+    graph_output::save(&args.output, session, |out| {
         graphs.try_for_each(|mut graph| {
-            session.control.check().map_err(io::Error::other)?;
             if args.shuffle {
                 graph = generators::shuffled(&graph, session.seed);
             }
             let labels = Labels::consecutive(1, graph.vertex_count());
             Writer::new(format, &graph, &labels).map_err(io::Error::other)?.write(&mut *out)
         })
-    });
-    session.control.check()?;
-    written
+    })
 }

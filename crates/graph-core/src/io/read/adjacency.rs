@@ -108,9 +108,11 @@ fn numbers_columns(row: Row, last: Row) -> bool {
 }
 
 fn value(cell: &str) -> Option<f64> {
-    match cell {
-        "0" => Some(0.0),
-        "1" => Some(1.0),
+    match cell.as_bytes() {
+        b"0" => Some(0.0),
+        b"1" => Some(1.0),
+        // `01` is a name.
+        [b'0', b'0'..=b'9', ..] => None,
         _ => real(cell),
     }
 }

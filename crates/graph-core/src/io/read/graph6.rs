@@ -116,8 +116,8 @@ fn sparse_pairs(n: u64, bits: &[u8], line: u64) -> Result<Vec<(u32, u32)>> {
             let other = window >> held & ((1 << width) - 1);
             current += window >> (held + width) & 1;
             if current.max(other) >= n {
-                // Only padding may point past the last vertex.
-                return match index + 1 == bits.len() {
+                // Only padding may point past the last vertex. Some programs add whole bytes of it.
+                return match bits[index + 1..].iter().all(|&byte| byte == b'~') {
                     true => Ok(pairs),
                     false => {
                         Err(Malformed.at(line, format!("an edge lies outside the {n} vertices")))

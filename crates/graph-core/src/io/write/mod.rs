@@ -28,6 +28,9 @@ pub enum WriteError {
     /// The format has no way to write this label.
     #[error("{0} cannot hold the label {1:?}")]
     LosesLabel(Format, String),
+    /// A header with no rows reads as a failed export, not as a graph.
+    #[error("{0} cannot hold a graph without vertices")]
+    Empty(Format),
     /// The file would be too large to read back.
     #[error("{0} would take gigabytes for {1} vertices: use sparse6")]
     TooLarge(Format, usize),
@@ -68,6 +71,7 @@ impl<'a> Writer<'a> {
             Format::Graph6 if graph.vertex_count() > MOST_GRAPH6_VERTICES => {
                 Err(WriteError::TooLarge(format, graph.vertex_count()))
             }
+            Format::Csv if labels.is_empty() => Err(WriteError::Empty(format)),
             _ if !writer.writes_labels() => Ok(writer),
             _ => match labels.iter().find(|label| !named::survives(label, format)) {
                 Some(label) => Err(WriteError::LosesLabel(format, label.into_owned())),

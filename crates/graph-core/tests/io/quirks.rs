@@ -1,0 +1,124 @@
+//! Files that must read, and as what.
+
+use vsets_graph_core::io::Format::{self, *};
+use vsets_graph_core::io::{self, Compression, ReadOptions};
+
+use crate::{check_all, read, sketch};
+
+const PATH: &str = "1-2 2-3";
+const PATH_AND_ONE: &str = "1-2 2-3 4";
+const PEOPLE: &str = "ann-bob bob-cy";
+
+#[rustfmt::skip]
+const CASES: &[(Format, &str, &str)] = &[
+    (Dimacs, "c x\np edge 4 2\ne 1 2\ne 2 3\n", PATH_AND_ONE),
+    (Dimacs, "p col 4 4\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n", PATH_AND_ONE),
+    (Dimacs, "p edge 4 4\nn 1 7\ne 1 2\ne 2 3\n", PATH_AND_ONE),
+    (Dimacs, "p band 3 3\ne 1 1 10\ne 1 2 6\ne 2 3 2\n", PATH),
+    (Dimacs, "p edge 3 2\np 1 2\np 2 3\n", PATH),
+    (Dimacs, "p sp 2 2\na 1 2 5\na 2 2 1\n", "1-2 2-2"),
+    (Pace, "p td 4 2\nc x\n1 2\n2 3\n", PATH_AND_ONE),
+    (Cnf, "p cnf 4 3\n1 2 0 2\n3 0\n3 0\n", "1-2 2-3 3-3 4"),
+    (Metis, "% x\n4 2 0\n2\n1\t3\n2\n\n\n", PATH_AND_ONE),
+    (Metis, "3 2 011 2\n7 7 2 9\n7 7 1 9 3 9\n7 7 2 9\n", PATH),
+    (Metis, "3 1\n\n3\n2\n", "1 2-3"),
+    (MatrixMarket, "%MatrixMarket matrix coordinate real symmetric\n4 4 3\n1 1 .5\n2 1 -1e7\n3 2 1\n", PATH_AND_ONE),
+    (MatrixMarket, "%%MatrixMarket matrix array real symmetric\n3 3\n5\n1\n0\n5\n1\n5\n", PATH),
+    (EdgeList, "1 2\n2 3\n", PATH),
+    (EdgeList, "# x\n10\t500\n500\t9999999999999\n", "10-500 500-9999999999999"),
+    (EdgeList, "# Nodes: 4 Edges: 2\n1 2\n2 3\n", PATH_AND_ONE),
+    (EdgeList, "% sym posweighted\n% 2 4 4\n1 2  0.5\n2 3  7\n", PATH_AND_ONE),
+    (EdgeList, "% bip unweighted\n% 2 2 1\n1 1\n2 1\n", "1-3 2-3"),
+    (EdgeList, "1.0e+00 2.0e+00\n2.0e+00 3.0e+00\n", PATH),
+    (EdgeList, "1 2 5\n2 3 1\n1 3 2\n", "1-2 1-3 2-3"),
+    (EdgeList, "from to\n1 2\n2 3\n", PATH),
+    (EdgeList, "1 -- 2\n2 -- 3\n", PATH),
+    (EdgeList, "0 00\n0 01\n", "0-00 0-01"),
+    (EdgeList, "C# F#\nF# #go\n#go C\n# x y\n", "#go-C #go-F# C#-F#"),
+    (EdgeList, "ann bob {'w': 1, 'c': 2}\nbob cy {}\n", PEOPLE),
+    (EdgeList, "c d\np q\n", "c-d p-q"),
+    (EdgeList, "v1 v2\nv3 v4\n", "v1-v2 v3-v4"),
+    (EdgeList, "\"from\" \"to\"\n\"1\" \"ann\" \"bob\"\n\"2\" \"bob\" \"cy\"\n", PEOPLE),
+    (Csv, "ann,bob\nbob,cy\n", PEOPLE),
+    (Csv, "Source,Target\nAnn Lee,\"Fox, G\"\n", "Ann Lee-Fox, G"),
+    (Csv, "Report;;\n;;\nSource;Target;Weight\n\"ann\"; bob ;1,5\n\nbob;cy;2\n;;\n", PEOPLE),
+    (Csv, "sep=;\nWeight;Target;Source\n1;bob;ann\n2;cy;bob\n", PEOPLE),
+    (Csv, "Person\tFriend\tYears\nann\tbob\t3\nbob\tcy\t4\n", PEOPLE),
+    (Csv, ",source,target\n0,1,2\n1,2,3\n", PATH),
+    (Csv, "Atom,Partner\n1,2\n2,3\n", PATH),
+    (Csv, "source,target\n#a,b\nb,c\nsource,target\n", "#a-b b-c"),
+    (Csv, "from,to\nRe\u{301},a\nR\u{e9},b\n", "R\u{e9}-a R\u{e9}-b"),
+    (SizedEdgeList, "4\n1 2\n2 3\n", PATH_AND_ONE),
+    (SizedEdgeList, "4 2\n1 2 1\n2 3 -1\n", PATH_AND_ONE),
+    (AdjacencyList, "1: 2\n2: 1, 3\n4:\n", PATH_AND_ONE),
+    (AdjacencyMatrix, "0 1 0\n1 0 1\n0 1 1\n", "1-2 2-3 3-3"),
+    (AdjacencyMatrix, "0100\n1010\n0100\n0000\n", PATH_AND_ONE),
+    (AdjacencyMatrix, ",ann,bob,cy\nann,,1,\nbob,1,,2\ncy,,2,\n", PEOPLE),
+    (AdjacencyMatrix, "ann,bob,cy\n0,1,0\n1,0,1\n0,1,0\n", PEOPLE),
+    // The two examples in McKay's description of the formats.
+    (Graph6, ">>graph6<<DQc\n\n", "0-2 0-4 1-3 3-4"),
+    (Sparse6, ":Fa@x^\n", "0-1 0-2 1-2 3 4 5-6"),
+    (Sparse6, ":An~~~\n", "0-1"),
+    (Gml, "Creator \"x\"\ngraph\n[ directed 1 node [ id 1 ] node [ id 2 ] node [ id 4 ]\nedge [ source 1 target 2 ] edge [ source 1 target 2 ] ]\n", "1-2 4"),
+    (Gml, "graph [ edge [ source 0 target 1 ] node [ id 0 label \"a&amp;]\" x [ id 9 ] ] node [ id 1 label \"b\" ] ]\n", "a&]-b"),
+    (GraphMl, "<?xml version=\"1.0\"?>\n<graphml><graph><node id=\"a&lt;\"><data><node id=\"x\"/></data></node><node id=\"b\"/><node id=\"c\"/><edge source=\"b\" target=\"a&lt;\"/></graph></graphml>\n", "a<-b c"),
+    (Pajek, "*Network a.net\n% x\n*vertices 4\n*Arcs\n*Edges\n1 2 0.5\n*Edgeslist\n2 1 3\n", PATH_AND_ONE),
+    (Pajek, "*Vertices 2\n1 \"a b\" 0.1 0.2\n2 c\n*Matrix\n0 2\n0 1\n", "a b-c c-c"),
+    (Dot, "/* x */ Graph g { node [shape=box]; k=v; 1 -- \"2\" -- 3:n [a=<<b>>]; {4} }\n", PATH_AND_ONE),
+    (Dot, "strict digraph { subgraph s { \u{e9} } a -> {b; \"c\" + \"d\"}; b -> subgraph s {} }\n", "a-b a-cd b-\u{e9}"),
+];
+
+#[test]
+fn each_quirk_reads_however_the_file_is_saved() {
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    check_all(CASES, |&(format, text, expected)| {
+        let saved: [Vec<u8>; 6] = [
+            text.into(),
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            text.strip_suffix('\n').unwrap().into(),
+            format!("\u{feff}{text}").into(),
+            utf16(text),
+        ];
+        saved.iter().enumerate().find_map(|(way, bytes)| {
+            let found = read(bytes).map(|loaded| (loaded.format, sketch(&loaded)));
+            (found != Ok((format, expected.into())))
+                .then(|| format!("{text:?} saved in way {way}: {found:?}"))
+        })
+    });
+}
+
+#[test]
+fn binary_dimacs_is_a_lower_triangle() {
+    let loaded = read(b"11\np edge 4 2\n\x00\x80\x40\x00").unwrap();
+    assert_eq!((loaded.format, &*sketch(&loaded)), (DimacsBinary, PATH_AND_ONE));
+}
+
+#[test]
+fn every_stream_of_a_compressed_file_is_read_and_a_cut_one_is_refused() {
+    for compression in [Compression::Gzip, Compression::Xz, Compression::Bzip2] {
+        let mut bytes = Vec::new();
+        for part in ["1 2\n", "2 3\n"] {
+            compression.write(&mut bytes, |out| out.write_all(part.as_bytes())).unwrap();
+        }
+        assert_eq!(sketch(&read(&bytes).unwrap()), PATH);
+        assert!(read(&bytes[..bytes.len() - 3]).is_err(), "{compression:?}");
+    }
+}
+
+#[test]
+fn options_settle_ambiguous_files() {
+    let with = |text: &str, set: fn(&mut ReadOptions)| {
+        let mut options = ReadOptions::default();
+        set(&mut options);
+        sketch(&io::read(text.as_bytes(), &options).unwrap())
+    };
+    assert_eq!(with("4 2\n1 2\n2 3\n", |it| it.format = Some(SizedEdgeList)), PATH_AND_ONE);
+    assert_eq!(with("4 2\n1 2\n2 3\n", |it| it.format = Some(EdgeList)), "1-2 2-3 2-4");
+    assert_eq!(with("a,b\nc,d\n", |it| it.header = Some(true)), "c-d");
+    assert_eq!(with("a,b\nc,d\n", |it| it.header = Some(false)), "a-b c-d");
+    assert_eq!(with("a likes b\n", |it| it.columns = Some(["1".into(), "3".into()])), "a-b");
+    assert_eq!(with("from,to\nann,ANN\n", |it| it.exact_names = true), "ANN-ann");
+    assert_eq!(with("1 2\n2 3\n", |it| it.hint = Some(Gml)), PATH);
+}
