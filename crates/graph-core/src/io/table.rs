@@ -183,7 +183,12 @@ pub(super) fn separator(text: &[u8], fits: impl Fn(&Table) -> bool) -> Option<u8
         return Some(named);
     }
     let sample = sample(text);
-    let lines: Vec<_> = (sample.split(|&byte| byte == b'\n'))
+    let mut quoted = false;
+    let ends_row = |&byte: &u8| {
+        quoted ^= byte == b'"';
+        byte == b'\n' && !quoted
+    };
+    let lines: Vec<_> = (skip_preamble(sample).0.split(ends_row))
         .filter(|line| !line.trim_ascii().is_empty() && !is_comment(line))
         .collect();
     let mut candidates = Vec::new();

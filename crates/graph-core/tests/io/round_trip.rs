@@ -65,6 +65,14 @@ fn a_format_that_would_lose_something_is_refused() {
 }
 
 #[test]
+fn control_characters_are_refused() {
+    let (graph, labels) = (Graph::from_edges(1, [(0, 0)]), Labels::named(vec!["\x01".repeat(9)]));
+    for format in [Format::EdgeList, Format::Csv, Format::Dot, Format::GraphMl] {
+        assert!(Writer::new(format, &graph, &labels).is_err());
+    }
+}
+
+#[test]
 fn a_graph_without_vertices_is_not_written_as_a_bare_header() {
     let (graph, labels) = (Graph::from_edges(0, []), Labels::consecutive(1, 0));
     assert!(Writer::new(Format::Csv, &graph, &labels).is_err());

@@ -60,13 +60,13 @@ impl<'a, 'rows> Matrix<'a, 'rows> {
             }
         }
         let last = *rows.last()?;
-        let is_bits = |row: &Row| {
-            row.width() == 1 && row.cell(0).bytes().all(|byte| matches!(byte, b'0' | b'1'))
-        };
         let packed = is_bits(&last) && last.cell(0).len() > 1;
         let has_row_names = is_name(last.cell(0));
         let is_heading = |row: &&Row| match packed {
-            true => !is_bits(row) || row.cell(0).len() < last.cell(0).len(),
+            true => {
+                is_name(row.cell(0))
+                    || (row.width() == 1 && row.cell(0) == last.cell(0).len().to_string())
+            }
             false => {
                 (row.width() == 1 && last.width() > 1)
                     || row.cells().skip(1).any(is_name)
@@ -107,6 +107,10 @@ fn numbers_columns(row: Row, last: Row) -> bool {
         && last.cells().all(|cell| matches!(value(cell), Some(0.0 | 1.0)))
 }
 
+fn is_bits(row: &Row) -> bool {
+    row.width() == 1 && row.cell(0).bytes().all(|byte| matches!(byte, b'0' | b'1'))
+}
+
 fn value(cell: &str) -> Option<f64> {
     match cell.as_bytes() {
         b"0" => Some(0.0),
@@ -120,8 +124,11 @@ fn value(cell: &str) -> Option<f64> {
 /// Judges by the first `rows` of `text`.
 pub fn like_matrix(rows: &[Row], text: &[u8]) -> Likeness {
     let Some(matrix) = Matrix::find(rows) else { return Likeness::No };
-    if matrix.is_framed() || (matrix.packed && matrix.rows.len() > 1) {
+    if matrix.is_framed() {
         return Likeness::Sure;
+    } else if matrix.packed {
+        let all_bits = matrix.rows.len() > 1 && matrix.rows.iter().all(is_bits);
+        return if all_bits { Likeness::Sure } else { Likeness::No };
     }
     let n = matrix.size();
     let values = matrix.rows.iter().map(|&row| matrix.cells(row).map(value).collect());

@@ -54,13 +54,13 @@ fn by_shape(text: &[u8], options: &ReadOptions) -> Result<Draft> {
     let sample = Table::sniff(table::sample(text), |_| true).unwrap_or_default();
     let rows: Vec<_> = sample.rows().filter(|row| !row.is_marked()).collect();
     let (matrix, list) = (adjacency::like_matrix(&rows, text), adjacency::like_list(&rows));
-    if matrix == Likeness::Sure {
+    let metis = metis::recognise(text).then(|| metis::read(text));
+    if matrix == Likeness::Sure && !matches!(metis, Some(Ok(_))) {
         return adjacency::read_matrix(text);
     } else if list == Likeness::Sure || options.hint == Some(Format::AdjacencyList) {
         return adjacency::read_list(text);
     }
 
-    let metis = metis::recognise(text).then(|| metis::read(text));
     let named_metis = options.hint == Some(Format::Metis);
     let mut fitting = Vec::new();
     let metis_fault = match metis {
@@ -76,7 +76,7 @@ fn by_shape(text: &[u8], options: &ReadOptions) -> Result<Draft> {
         Some(Err(error)) if fitting.is_empty() && !named_metis => return Err(error),
         _ => {}
     }
-    if matrix == Likeness::Possible {
+    if matrix != Likeness::No {
         fitting.extend(adjacency::read_matrix(text));
     }
     if list == Likeness::Possible {

@@ -14,10 +14,12 @@ pub fn survives(label: &str, format: Format) -> bool {
     let is_cell = || !label.is_empty() && trimmed(label) == label && !label.contains('\r');
     let is_xml = |c: char| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
     match format {
+        // A file full of control characters reads as binary data.
+        _ if label.contains(|c: char| c.is_ascii_control() && !"\t\n\r\x1b".contains(c)) => false,
         Format::EdgeList => is_cell() && !label.contains('\n'),
         Format::Csv => is_cell() && composed(label) == label,
         Format::GraphMl => label.chars().all(is_xml),
-        Format::Dot => !label.contains(['\r', '\0']),
+        Format::Dot => !label.contains('\r'),
         _ => true,
     }
 }

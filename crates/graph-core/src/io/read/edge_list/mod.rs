@@ -22,9 +22,12 @@ pub fn announces_itself(text: &[u8]) -> bool {
 
 pub fn read(text: &[u8], options: &ReadOptions) -> Result<Draft> {
     let declared = Declared::find(text);
-    let draft = match numeric::read(text, options) {
+    let promised = declared.as_ref().and_then(|declared| declared.edges);
+    // The promised number of rows may show that a row of words is an edge.
+    let stands = |draft: &Draft| promised.is_none() || draft.dropped.heading_rows == 0;
+    let draft = match numeric::read(text, options).filter(stands) {
         Some(draft) => draft,
-        None => named::read(text, options, declared.as_ref().and_then(|declared| declared.edges))?,
+        None => named::read(text, options, promised)?,
     };
     match declared {
         Some(declared) => declared.apply(draft, line_at(text, text.len())),
