@@ -6,6 +6,7 @@ use criterion::Criterion;
 use vsets_graph_core::generators::{self, Model};
 use vsets_graph_core::{Control, random};
 use vsets_sis::slides::{Relaxation, Sampler};
+use vsets_sis::{Options, estimate, estimate_marginals};
 
 fn sequential(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("sequential");
@@ -36,9 +37,33 @@ fn relaxation(criterion: &mut Criterion) {
     group.bench_function("fraction/grid8", |bencher| bencher.iter(|| small.expected(&control)));
 }
 
+fn estimates(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("estimate");
+    let (options, control) = (Options::default(), Control::default());
+    let graphs = [
+        ("hypercube7", generators::hypercube(7)),
+        ("model3", generators::model(Model::Three, 1)),
+        ("model4", generators::model(Model::Four, 1)),
+        ("grid30", generators::grid(30, 30)),
+    ];
+    for (name, graph) in &graphs {
+        let unweighted = vec![0.0; graph.vertex_count()];
+        let uneven: Vec<_> = graph.vertices().map(|v| (v as f64).sin()).collect();
+        for (kind, ln_weights) in [("count", &unweighted), ("weighted", &uneven)] {
+            group.bench_function(format!("{kind}/{name}"), |bencher| {
+                bencher.iter(|| estimate(graph, ln_weights, &options, &control));
+            });
+        }
+        group.bench_function(format!("marginals/{name}"), |bencher| {
+            bencher.iter(|| estimate_marginals(graph, &unweighted, &options, &control));
+        });
+    }
+}
+
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     sequential(&mut criterion);
     relaxation(&mut criterion);
+    estimates(&mut criterion);
     criterion.final_summary();
 }

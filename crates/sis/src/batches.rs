@@ -36,6 +36,7 @@ pub enum Job {
     Observation,
     Rung,
     Shard,
+    Half,
 }
 
 impl<'a> Streams<'a> {

@@ -3,9 +3,9 @@
 use vsets_graph_core::{Control, Graph};
 
 use crate::batches::Streams;
-use crate::driver::Survey;
 use crate::log_space::ln_add;
 use crate::problem::Problem;
+use crate::survey::Survey;
 use crate::{Bounds, Error};
 
 /// The sure bounds on what [`estimate`](crate::estimate) estimates, from a few greedy passes.

@@ -4,6 +4,7 @@
 use multiversion::multiversion;
 use rand::seq::SliceRandom;
 use vsets_graph_core::random::Random;
+use vsets_graph_core::{Control, Graph};
 
 use crate::Bounds;
 use crate::anneal::lanes::{LANES, Lanes};
@@ -28,13 +29,19 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub fn new(problem: &Problem, rows: Option<&Rows>, random: &mut Random) -> Self {
+    pub fn new(
+        problem: &Problem,
+        rows: Option<&Rows>,
+        random: &mut Random,
+        control: &Control,
+    ) -> Self {
         let heights = problem.heights();
         let weigh = |set: Vec<usize>| (set.iter().map(|&v| heights[v]).sum::<f64>(), set);
         let heaviest_first = |a: &(f64, _), b: &(f64, _)| b.0.total_cmp(&a.0);
         let cost = |v: usize| (problem.graph.degree(v) + 1) as f64 / heights[v];
         let mut cheapest: Vec<_> = problem.graph.vertices().collect();
-        cheapest.sort_by(|&u, &v| cost(u).total_cmp(&cost(v)));
+        // Positive floats are in the order of their bits.
+        cheapest.sort_by_cached_key(|&v| cost(v).to_bits());
         let mut shuffled = cheapest.clone();
         shuffled.shuffle(random);
         // A phase may hide among the cheap vertices, among the costly ones, or anywhere.
@@ -52,7 +59,7 @@ impl Probes {
             let mut seen = vec![false; cheapest.len()];
             let mut steps = 0;
             for start in starts.clone().filter(|&v| !std::mem::replace(&mut seen[v], true)) {
-                if steps < STEPS || sets.len() < FEWEST_STARTS {
+                if (steps < STEPS || sets.len() < FEWEST_STARTS) && control.check().is_ok() {
                     sets.push(weigh(adaptive(rows, &heights, start, &mut steps)));
                 }
             }
@@ -61,14 +68,21 @@ impl Probes {
         }
         let mut steps = 0;
         for (attempt, start) in starts.take(LANES - sets.len()).enumerate() {
-            if steps >= STEPS && attempt >= FEWEST_STARTS {
+            if steps >= STEPS && attempt >= FEWEST_STARTS || attempt > 0 && control.check().is_err()
+            {
                 break;
             }
             let (before, after) = shuffled.split_at(start);
             sets.push(weigh(match attempt % 3 {
-                0 => in_order(problem, start, cheapest.iter(), &mut steps),
-                1 => in_order(problem, start, cheapest.iter().rev(), &mut steps),
-                _ => in_order(problem, start, after.iter().chain(before), &mut steps),
+                0 => in_order(&problem.graph, &heights, start, cheapest.iter(), &mut steps),
+                1 => in_order(&problem.graph, &heights, start, cheapest.iter().rev(), &mut steps),
+                _ => in_order(
+                    &problem.graph,
+                    &heights,
+                    start,
+                    after.iter().chain(before),
+                    &mut steps,
+                ),
             }));
         }
         sets.sort_by(heaviest_first);
@@ -90,24 +104,41 @@ impl Probes {
     }
 }
 
-/// Takes `start`, and then each vertex of `order` that is still free.
+/// Takes `start`, and then each vertex of `order` that is still free. Further passes let a vertex
+/// put out its neighbours if it outweighs them.
 fn in_order<'a>(
-    problem: &Problem,
+    graph: &Graph,
+    heights: &[f64],
     start: usize,
-    order: impl Iterator<Item = &'a usize>,
+    order: impl Iterator<Item = &'a usize> + Clone,
     steps: &mut usize,
 ) -> Vec<usize> {
-    let mut free = vec![true; problem.graph.vertex_count()];
-    let mut set = Vec::new();
-    for v in std::iter::once(start).chain(order.copied()) {
-        if std::mem::take(&mut free[v]) {
-            set.push(v);
-            problem.graph.neighbors(v).for_each(|u| free[u] = false);
-            *steps += problem.graph.degree(v);
+    const PASSES: usize = 4;
+    // For each vertex, the weight of its neighbours in the set, or infinity if it is in itself.
+    let mut against = vec![0.0; graph.vertex_count()];
+    for pass in 0..PASSES {
+        let mut changed = false;
+        for v in std::iter::once(start).chain(order.clone().copied()) {
+            // The margin keeps rounding from trading equal weights.
+            if against[v] > if pass == 0 { 0.0 } else { 0.999 * heights[v] } {
+                continue;
+            }
+            for u in graph.neighbors(v) {
+                if against[u] == f64::INFINITY {
+                    against[u] = 0.0;
+                    graph.neighbors(u).for_each(|w| against[w] -= heights[u]);
+                }
+                against[u] += heights[v];
+            }
+            (against[v], changed) = (f64::INFINITY, true);
+            *steps += graph.degree(v);
+        }
+        *steps += 4 * against.len();
+        if !changed {
+            break;
         }
     }
-    *steps += 4 * free.len();
-    set
+    graph.vertices().filter(|&v| against[v] == f64::INFINITY).collect()
 }
 
 /// Takes `start`, and then always the free vertex that blocks the fewest for its weight.

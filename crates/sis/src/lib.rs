@@ -16,8 +16,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`slides`] has Vaisman's relaxation and sequential sampler, and [`estimate_with`] runs that
-//! sampler with a guide or a vertex order of your own.
+//! - [`estimate_by_size`], [`estimate_size`], [`estimate_marginals`] and [`sample`] answer other
+//!   questions from the same chains.
+//! - [`estimate_shard`] and [`merge`] split an estimate among processes.
+//! - [`bounds`] gives the sure bounds alone.
+//! - [`slides`] has Vaisman's relaxation and sequential sampler, and [`estimate_with`] runs that
+//!   sampler with a guide or a vertex order of your own.
 
 mod anneal;
 mod batches;
@@ -34,11 +38,11 @@ mod questions;
 mod report;
 mod shard;
 pub mod slides;
+mod survey;
 mod tally;
 mod verdict;
 
 pub use bounds::{bounds, ln_upper_bound};
-pub use driver::{estimate, estimate_with};
 pub use options::{Error, Method, Options};
 pub use questions::{
     BySize, Marginals, Samples, SizeEstimate, estimate_by_size, estimate_marginals, estimate_size,
@@ -46,4 +50,5 @@ pub use questions::{
 };
 pub use report::{Bounds, Check, Doubt, Estimate, Estimator, Report};
 pub use shard::{Shard, estimate_shard, merge};
+pub use survey::{estimate, estimate_with};
 pub use tally::ln_lower_bound;

@@ -7,6 +7,7 @@ use vsets_graph_core::{Control, Stopped};
 
 use crate::anneal::annealer::{Annealer, RELAXATION, total_ln_weights};
 use crate::anneal::lanes::{LANES, members};
+use crate::anneal::pilot::Pilot;
 use crate::batches::{Job, Streams};
 use crate::driver::{Plan, Source};
 use crate::greedy::Probes;
@@ -26,6 +27,8 @@ const MOST_MEMBERS: usize = 4096;
 /// The check of the population estimator pins this many of this many members.
 const PINS: usize = 64;
 const PINNED_MEMBERS: usize = 2048;
+/// The annealer takes about this many sweeps of a batch in all, however easy the graph.
+const FEWEST_SWEEPS: f64 = 400.0;
 /// Each attempt after a doubt anneals this many times as slowly.
 const ESCALATION: f64 = 4.0;
 /// The most sweeps of a schedule, however badly the chains mix.
@@ -34,6 +37,8 @@ const LONGEST: usize = 1 << 24;
 const CHEAP_CHECK: f64 = 2e8;
 /// Beyond it, the check's schedule is shorter by up to this factor.
 const CHECK_SHORTENING: f64 = 4.0;
+/// Weights up to this many times the usual highest call for more samples, not for a new cell.
+const MILD_SURPRISE: f64 = 8.0;
 /// On graphs this large, ln W is a sum of enough local parts to be normal.
 const LOG_NORMAL_VERTICES: usize = 2000;
 /// The shares of the time left that a pilot, the check and a batch may take.
@@ -55,7 +60,7 @@ impl From<Stopped> for Setback {
 
 pub struct Planner<'a> {
     problem: &'a Problem,
-    options: &'a Options,
+    pub options: &'a Options,
     /// None if populations are out of the question.
     rows: Option<&'a Rows>,
     probes: &'a Probes,
@@ -130,12 +135,14 @@ impl<'a> Planner<'a> {
         let control = streams.control;
         let precision = self.options.relative_error.powi(2);
         self.tune_once(0, streams)?;
-        let pilot = &self.annealer.pilots[0];
-        // Tuning usually cuts the variance of the first pilot to a third.
-        let sweeps = pilot.tally.spread() * pilot.sweeps as f64 / 3.0;
-        let annealing = sweeps * pilot.layout.sweep_work() / LANES as f64 / precision;
+        let annealing = |annealer: &Annealer| {
+            let Pilot { tally, sweeps, .. } = &annealer.pilots[0];
+            tally.spread() * *sweeps as f64 * annealer.sweep_work() / LANES as f64 / precision
+        };
         let member_work = rows.member_work(self.probes.size);
-        if annealing < 4.0 * member_work * (PILOT_POPULATIONS as usize * PILOT_MEMBERS) as f64 {
+        let pilot_work = member_work * (PILOT_POPULATIONS as usize * PILOT_MEMBERS) as f64;
+        // Tuning cuts the variance of the first pilot to a third, or to far less.
+        if annealing(&self.annealer) < 12.0 * pilot_work {
             return Ok(None);
         }
 
@@ -144,7 +151,14 @@ impl<'a> Planner<'a> {
         let grow = |random: &mut Random| rows.grow(PILOT_MEMBERS, &[], random, control);
         tally.add(&streams.child(0).collect(0..PILOT_POPULATIONS, grow)?);
         let member_variance = tally.spread() * PILOT_MEMBERS as f64;
-        if tally.spread() > 0.25 || member_variance * member_work / precision > annealing {
+        let work = member_variance * member_work / precision;
+        if work > FEWEST_SWEEPS * self.annealer.sweep_work() {
+            self.tune_once(0, &streams)?;
+            if work > annealing(&self.annealer) {
+                return Ok(None);
+            }
+        }
+        if tally.spread() > 0.25 {
             return Ok(None);
         }
 
@@ -166,7 +180,7 @@ impl<'a> Planner<'a> {
         self.members = Some(members);
         let terms = Terms::new(Estimator::Population, self.probes.bounds);
         Ok(Some(Plan {
-            terms: Terms { ln_rival: ln_floor(&pilot.tally), ..terms },
+            terms: Terms { ln_rival: ln_floor(&self.annealer.pilots[0].tally), ..terms },
             batch_size: 1,
             batch_work: member_work * members as f64,
             fewest_samples: FEWEST_POPULATIONS,
@@ -192,12 +206,7 @@ impl<'a> Planner<'a> {
 
     fn plan_annealing(&mut self, attempt: u32, streams: &Streams) -> Result<Plan, Setback> {
         let control = streams.control;
-        let Options { relative_error, samples, .. } = *self.options;
         let slowness = ESCALATION.powi(attempt as i32);
-        let spread = self.spread() / slowness;
-        // One weight this many times the count moves the mean by less than its standard error.
-        let planned = samples.map_or(spread / relative_error.powi(2), |samples| samples as f64);
-        let harmless = (0.7 * (planned * spread).sqrt()).clamp(5.0, 50.0);
         loop {
             let cells = self.annealer.pilots.len();
             while self.tune_once(cells - 1, streams)? {}
@@ -216,18 +225,19 @@ impl<'a> Planner<'a> {
             let checked = self.annealer.sweeps() as f64;
             let streams = streams.job(Job::Inspection).child(attempt.into()).child(cells as u64);
             control.report("looking for hidden phases", None);
-            let inspect = || self.annealer.inspect(&self.probes.states, harmless, &streams);
+            let inspect = || self.annealer.inspect(&self.probes.states, &streams);
             let inspection =
                 self.pace.measure(self.annealer.inspection_sweeps(), control, inspect)?;
             let found_spread = inspection.forward.spread();
             // A variance far above the planned one hints at chains that change phase too late.
             let scattered = found_spread > 4.0 * self.spread() * (total / checked).max(1.0);
-            if (inspection.unusual || inspection.harmful || scattered)
-                && self.annealer.split(self.problem, &inspection, &streams)?
-            {
+            let hidden = inspection.surprise > MILD_SURPRISE;
+            if (hidden || scattered) && self.annealer.split(self.problem, &inspection, &streams)? {
                 continue;
-            } else if inspection.harmful {
+            } else if hidden {
                 return Err(Setback::Doubt(Doubt::HiddenPhase));
+            } else if let Some(index) = inspection.masked_tail {
+                return Err(Setback::Doubt(Doubt::HeavyTail(index)));
             }
 
             self.annealer.set_lengths(&self.pace.fit(&wanted, BATCH_TIME, control));
@@ -235,10 +245,14 @@ impl<'a> Planner<'a> {
             let spread = found_spread * checked / self.annealer.sweeps() as f64;
             let terms = Terms::new(Estimator::Annealed, self.probes.bounds);
             return Ok(Plan {
-                terms: Terms { log_normal: large && inspection.normal, ..terms },
+                terms: Terms {
+                    log_normal: large && inspection.normal,
+                    unseen: 2.0 * inspection.surprise,
+                    ..terms
+                },
                 batch_size: LANES as u64,
                 batch_work: self.annealer.batch_work(),
-                fewest_samples: (2 * LANES as u64).max(relative_error.recip().ceil() as u64),
+                fewest_samples: 2 * LANES as u64,
                 relative_variance: spread.min(3.0).exp_m1(),
                 hurried: self.pace.hurried,
                 reserve: inspection.forward,

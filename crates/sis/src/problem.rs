@@ -35,6 +35,15 @@ impl Problem {
         })
     }
 
+    /// The problem on some of the vertices.
+    pub fn part(&self, vertices: &[usize]) -> Self {
+        Self {
+            graph: self.graph.induced(vertices),
+            ln_weights: vertices.iter().map(|&v| self.ln_weights[v]).collect(),
+            original: vertices.iter().map(|&v| self.original[v]).collect(),
+        }
+    }
+
     /// For each vertex, ln(1 + weight): what it adds to the logarithm of the count when alone.
     pub fn heights(&self) -> Vec<f64> {
         self.ln_weights.iter().map(|&ln_weight| ln_add(0.0, ln_weight)).collect()

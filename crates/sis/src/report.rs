@@ -2,6 +2,8 @@
 
 use vsets_graph_core::Stopped;
 
+use crate::Options;
+
 /// All that is known about a count.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
@@ -153,6 +155,14 @@ pub enum Doubt {
 impl Report {
     pub(crate) fn of(bounds: Bounds, estimate: Result<Estimate, Doubt>) -> Self {
         Self { bounds, estimate, stopped: None, ln_weights: Vec::new() }
+    }
+
+    /// Whether it has an estimate as precise as `options` ask for.
+    pub(crate) fn meets(&self, options: &Options) -> bool {
+        let precise = |it: &Estimate| {
+            options.samples.is_some() || it.relative_error <= options.relative_error
+        };
+        self.estimate.as_ref().is_ok_and(precise)
     }
 
     /// The report on the count times e^`ln_factor`, which must be finite and known exactly.

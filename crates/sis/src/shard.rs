@@ -10,10 +10,11 @@ use vsets_graph_core::random::stream;
 use vsets_graph_core::{Control, Graph, Stopped};
 
 use crate::batches::{Job, Streams};
-use crate::driver::{ATTEMPTS, Plan, Source, Survey};
+use crate::driver::{Plan, Source};
 use crate::planner::Setback;
 use crate::problem::Problem;
 use crate::slides::Sampler;
+use crate::survey::{ATTEMPTS, Survey};
 use crate::tally::Tally;
 use crate::verdict::Terms;
 use crate::{Doubt, Error, Estimator, Method, Options, Report};

@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::tally::Tally;
-use crate::{Bounds, Doubt, Estimate, Estimator};
+use crate::{Bounds, Doubt, Estimate, Estimator, Report};
 
 /// Above this Pareto index a sample mean converges too slowly to trust (Vehtari and others, 2024).
 const HEAVIEST_TAIL: f64 = 0.7;
@@ -26,18 +26,27 @@ pub struct Terms {
     pub risk_share: f64,
     /// Whether ln W may be taken as normal if its variance is too large for a mean.
     pub log_normal: bool,
+    /// A weight of this many times the count may be too rare to have been drawn yet.
+    pub unseen: f64,
 }
 
 impl Terms {
     pub fn new(estimator: Estimator, bounds: Bounds) -> Self {
-        Self { estimator, bounds, ln_rival: None, risk_share: 1.0, log_normal: false }
+        // Single weights can all be alike while a kind of set of chance 1/N is still unseen.
+        let unseen = if estimator == Estimator::Sequential { 1.0 } else { 0.0 };
+        Self { estimator, bounds, ln_rival: None, risk_share: 1.0, log_normal: false, unseen }
+    }
+
+    /// The relative error of the mean weight.
+    pub fn error(&self, tally: &Tally) -> f64 {
+        tally.relative_error().hypot(self.unseen / tally.count() as f64)
     }
 
     pub fn judge(&self, tally: &Tally, confidence: f64) -> Result<Estimate, Doubt> {
         let Bounds { ln_lower, ln_upper } = self.bounds;
         let (estimator, ln_value, relative_error) = self.read(tally)?;
-        let rounding = 1e-9 * (1.0 + ln_value.abs());
-        let slack = CONTRADICTION * relative_error + rounding;
+
+        let slack = CONTRADICTION * relative_error + rounding(ln_value);
         if ln_value + slack < ln_lower || ln_value - slack > ln_upper {
             return Err(Doubt::OutOfBounds);
         }
@@ -51,11 +60,8 @@ impl Terms {
             ln_value,
             relative_error,
             confidence,
-            ln_interval: [
-                (ln_value - reach).max(ln_lower) - rounding,
-                (ln_value + reach).min(ln_upper) + rounding,
-            ],
-            ln_lower_bound: ln_lower_bound.max(ln_lower).min(ln_value) - rounding,
+            ln_interval: interval(ln_value, reach, self.bounds),
+            ln_lower_bound: ln_lower_bound.max(ln_lower).min(ln_value) - rounding(ln_value),
             samples: tally.count(),
             estimator,
             checks: estimator.checks(),
@@ -73,18 +79,52 @@ impl Terms {
         {
             return Ok((Estimator::AnnealedLogNormal, ln_value, error));
         }
-        let (index, error) = (tally.tail_index(), tally.relative_error());
+        let (index, error) = (tally.tail_index(), self.error(tally));
         if index > HEAVIEST_TAIL && index.is_finite() {
             Err(Doubt::HeavyTail(index))
         } else if error > WIDEST_ERROR {
             Err(Doubt::TooFewSamples)
-        } else if self.estimator != Estimator::Population {
-            // Single weights can all be alike while a kind of set of chance 1/N is still unseen.
-            Ok((self.estimator, tally.ln_mean(), error.max(1.0 / tally.count() as f64)))
         } else {
             Ok((self.estimator, tally.ln_mean(), error))
         }
     }
+}
+
+/// The report on the product of two independent counts. The risks of their lower bounds must sum
+/// to 1 - `confidence`.
+pub fn product([first, second]: [Report; 2], confidence: f64) -> Report {
+    let bounds = Bounds {
+        ln_lower: first.bounds.ln_lower + second.bounds.ln_lower,
+        ln_upper: first.bounds.ln_upper + second.bounds.ln_upper,
+    };
+    let estimate = first.estimate.and_then(|first| {
+        let second = second.estimate?;
+        let reach = |part: &Estimate| quantile(confidence, part.samples) * part.relative_error;
+
+        let ln_value = first.ln_value + second.ln_value;
+        Ok(Estimate {
+            ln_value,
+            relative_error: first.relative_error.hypot(second.relative_error),
+            confidence,
+            ln_interval: interval(ln_value, reach(&first).hypot(reach(&second)), bounds),
+            ln_lower_bound: first.ln_lower_bound + second.ln_lower_bound,
+            samples: first.samples + second.samples,
+            ..if first.relative_error > second.relative_error { first } else { second }
+        })
+    });
+    Report { stopped: second.stopped.or(first.stopped), ..Report::of(bounds, estimate) }
+}
+
+/// How far floating-point arithmetic may have moved a logarithm.
+fn rounding(ln_value: f64) -> f64 {
+    1e-9 * (1.0 + ln_value.abs())
+}
+
+fn interval(ln_value: f64, reach: f64, bounds: Bounds) -> [f64; 2] {
+    [
+        (ln_value - reach).max(bounds.ln_lower) - rounding(ln_value),
+        (ln_value + reach).min(bounds.ln_upper) + rounding(ln_value),
+    ]
 }
 
 /// How many standard errors an interval reaches to each side, by Student's law.

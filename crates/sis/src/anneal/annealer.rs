@@ -20,8 +20,11 @@ use crate::problem::Problem;
 use crate::tally::{Tally, covariance, mean};
 
 const MOST_CELLS: usize = 8;
-/// A backward weight below this many times the usual forward one never stands out.
-const SUSPECT: f64 = 3.0;
+
+/// A cell's heavy tail is followed to weights this many times rarer than those seen.
+const TAIL_REACH: f64 = 1e4;
+/// It does no harm if it then still holds less than this share of the count.
+const NEGLIGIBLE: f64 = 0.01;
 /// Sweeps that turn a greedy set into a typical set of its phase, at the least.
 pub const RELAXATION: usize = 24;
 
@@ -30,6 +33,8 @@ pub struct Annealer {
     /// One for each cell.
     pub pilots: Vec<Pilot>,
     schedules: Vec<Vec<Stage>>,
+    /// Where the first cell's chains ended before the first split.
+    unguided_ends: Option<Vec<Lanes>>,
 }
 
 /// What a check found.
@@ -38,19 +43,33 @@ pub struct Inspection {
     pub forward: Tally,
     /// Whether the two directions differ by what a normal ln W implies.
     pub normal: bool,
-    /// Whether the highest backward weight stands out from the bulk of the forward ones.
-    pub unusual: bool,
-    /// Whether it is high enough to spoil the estimate.
-    pub harmful: bool,
-    /// The cell of that weight, and in every lane the set that it started from.
-    cell: usize,
-    start: Vec<Lanes>,
+    /// How many times as high the highest backward weight is as a normal law explains; at least 1.
+    pub surprise: f64,
+    /// The Pareto index of a cell whose tail may hold much of the count, if there is one.
+    pub masked_tail: Option<f64>,
+    fall: Fall,
+}
+
+/// One batch that was annealed backwards.
+struct Fall {
+    starts: Vec<Lanes>,
+    cells: [usize; LANES],
+    /// The weights that forward chains would have had on ending at the starts.
+    ln_weights: PerLane,
+}
+
+impl Fall {
+    /// The lane with the highest weight, and its logarithm.
+    fn highest(&self) -> (usize, f64) {
+        let lanes = self.ln_weights.into_iter().enumerate();
+        lanes.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are lanes")
+    }
 }
 
 impl Annealer {
     pub fn new(problem: &Problem) -> Self {
         let pilots = vec![Pilot::new(Layout::new(problem, None))];
-        Self { cells: Cells::default(), pilots, schedules: Vec::new() }
+        Self { cells: Cells::default(), pilots, schedules: Vec::new(), unguided_ends: None }
     }
 
     /// Runs one more pilot in a cell.
@@ -107,17 +126,16 @@ impl Annealer {
         self.schedules.iter().enumerate().map(rise).collect()
     }
 
-    /// Anneals backwards from each of `starts`. Returns its cell, and the weight that a forward
-    /// chain would have had.
+    /// Anneals backwards from each of `starts`, along the schedule of its cell.
     fn fall(
         &self,
-        starts: &[Lanes],
+        starts: Vec<Lanes>,
         random: &mut Random,
         control: &Control,
-    ) -> Result<([usize; LANES], PerLane), Stopped> {
+    ) -> Result<Fall, Stopped> {
         let (mut cells, mut ln_weights) = ([0; LANES], [f64::NEG_INFINITY; LANES]);
         for (cell, Pilot { layout, tuning, .. }) in self.pilots.iter().enumerate() {
-            let mut chains = Chains::at(layout, starts);
+            let mut chains = Chains::at(layout, &starts);
             let mut within = self.cells.sort(&chains)[cell];
             let corrections = chains.ln_corrections();
             for stage in tuning.falling(layout, self.length(cell)) {
@@ -131,7 +149,7 @@ impl Annealer {
                     (cell, corrections[lane] - chains.ln_weights[lane]);
             }
         }
-        Ok((cells, ln_weights))
+        Ok(Fall { starts, cells, ln_weights })
     }
 
     /// Runs chains at the full weights, from the given sets.
@@ -147,46 +165,50 @@ impl Annealer {
         Ok(chains.states())
     }
 
-    /// Anneals backwards from `probes`. A weight of up to `harmless` times the count is no fault.
-    pub fn inspect(
-        &self,
-        probes: &[Lanes],
-        harmless: f64,
-        streams: &Streams,
-    ) -> Result<Inspection, Stopped> {
+    /// Anneals one batch forwards, and others backwards from `probes`.
+    pub fn inspect(&self, probes: &[Lanes], streams: &Streams) -> Result<Inspection, Stopped> {
         let control = streams.control;
-        let forward = || Ok(total_ln_weights(&self.rise(&mut streams.random(0), control)?));
         let backward = || {
             let random = &mut streams.random(1);
-            let starts = self.relax(probes, self.relaxation(0), random, control)?;
-            Ok((self.fall(&starts, random, control)?, starts))
+            let mut fall = self.fall(
+                self.relax(probes, self.relaxation(0), random, control)?,
+                random,
+                control,
+            )?;
+            // A cell's own chains must also reach what others had found before it was split off.
+            if let Some(ends) = &self.unguided_ends {
+                let other = self.fall(ends.clone(), random, control)?;
+                fall =
+                    std::cmp::max_by(fall, other, |a, b| a.highest().1.total_cmp(&b.highest().1));
+            }
+            Ok(fall)
         };
-        let (forward, backward) = rayon::join(forward, backward);
-        let (ups, ((cells, downs), mut start)) = (forward?, backward?);
-        let worst = (0..LANES).max_by(|&a, &b| downs[a].total_cmp(&downs[b])).unwrap_or(0);
-        start
-            .iter_mut()
-            .for_each(|state| *state = if state.has(worst) { Lanes::ALL } else { Lanes::NONE });
-
-        // Within one phase, ln W is normal with a mean of ln Z - σ²/2 forwards and + σ²/2 backwards.
-        let mut sorted = ups;
-        sorted.sort_by(f64::total_cmp);
-        let [low, median, high] = [1, 2, 3].map(|quarter| sorted[quarter * LANES / 4]);
-        let bulk = ((median - low).min(high - median) / 0.6745).max(0.0);
-        let unusual = downs[worst] > median + (bulk * (2.0 * bulk + 5.5)).max(SUSPECT.ln());
-
+        let (risen, fall) = rayon::join(|| self.rise(&mut streams.random(0), control), backward);
+        let (risen, fall) = (risen?, fall?);
+        let (ups, downs) = (total_ln_weights(&risen), &fall.ln_weights);
         let mut forward = Tally::default();
         forward.add(&ups);
+
+        // Within one phase, ln W is normal with a mean of ln Z - σ²/2 forwards and + σ²/2 backwards.
         let spread = forward.spread();
         let ln_count = forward.ln_mean().max(forward.mean_of_logs() + spread / 2.0);
-        // The last term allows for the error of the variance itself.
-        let usual = spread / 2.0 + 4.5 * spread.sqrt() + 0.4 * spread;
-        let harmful = downs[worst] > ln_count + usual.max(harmless.ln());
-
-        let variance = (covariance(&ups, &ups) + covariance(&downs, &downs)) / 2.0;
-        let excess = mean(&downs) - mean(&ups) - variance;
+        // Another σ²/2 allows for the error of the variance itself.
+        let surprise = (fall.highest().1 - ln_count - spread - 3.0 * spread.sqrt()).exp().max(1.0);
+        let variance = (covariance(&ups, &ups) + covariance(downs, downs)) / 2.0;
+        let excess = mean(downs) - mean(&ups) - variance;
         let normal = excess.powi(2) < 16.0 * (2.0 + variance) * variance / LANES as f64;
-        Ok(Inspection { forward, normal, unusual, harmful, cell: cells[worst], start })
+
+        // Among several cells, a steady one can mask the heavy tail of another.
+        let tails = risen.iter().filter(|_| risen.len() > 1).filter_map(|(chains, within)| {
+            let mut cell = Tally::default();
+            cell.add(&within.keep(chains.corrected_ln_weights()));
+            let index =
+                Some(cell.tail_index()).filter(|&index| index > 1.0 && index.is_finite())?;
+            let ln_beyond = cell.ln_mean() + (index - 1.0) * TAIL_REACH.ln();
+            (ln_beyond > ln_count + NEGLIGIBLE.ln()).then_some(index)
+        });
+        let masked_tail = tails.reduce(f64::max);
+        Ok(Inspection { forward, normal, surprise, masked_tail, fall })
     }
 
     /// Gives a cell of its own to the phase with the highest backward weight. Tells whether that
@@ -194,28 +216,37 @@ impl Annealer {
     pub fn split(
         &mut self,
         problem: &Problem,
-        Inspection { cell, start, .. }: &Inspection,
+        Inspection { fall, .. }: &Inspection,
         streams: &Streams,
     ) -> Result<bool, Stopped> {
         if self.pilots.len() == MOST_CELLS {
             return Ok(false);
         }
         let (random, control) = (&mut streams.random(2), streams.control);
-        let Pilot { layout, tuning, .. } = &self.pilots[*cell];
-        let mut phase = Chains::at(layout, start);
-        phase.hold(self.relaxation(*cell), random, control)?;
-        let phase = frequencies(phase, random, control)?;
-        // If most chains do reach the phase in the end, hasty ones still show what came before it.
-        for schedule in [&self.schedules[*cell], &tuning.rising(layout, 0)] {
-            let mut usual = Chains::new(layout);
-            usual.run(schedule, random, control)?;
-            let usual = frequencies(usual, random, control)?;
-            if let Some(favoured) = self.cells.split(*cell, &phase, &usual) {
-                self.pilots.push(Pilot::new(Layout::new(problem, Some(favoured))));
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let (lane, _) = fall.highest();
+        let cell = fall.cells[lane];
+        let copy = |state: &Lanes| if state.has(lane) { Lanes::ALL } else { Lanes::NONE };
+        let Pilot { layout, tuning, .. } = &self.pilots[cell];
+        let mut phase = Chains::at(layout, &fall.starts.iter().map(copy).collect::<Vec<_>>());
+        phase.hold(self.relaxation(cell), random, control)?;
+        let mut usual = Chains::new(layout);
+        usual.run(&self.schedules[cell], random, control)?;
+        let ends = usual.states();
+        let [phase, usual] = [phase, usual].map(|mut chains| {
+            frequencies(|| chains.hold(4, random, control).map(|()| chains.states()))
+        });
+        // If many chains do reach the phase in the end, hasty ones still show what came before it.
+        let haste = tuning.rising(layout, 0);
+        let hasty = frequencies(|| {
+            let mut chains = Chains::new(layout);
+            chains.run(&haste, random, control).map(|()| chains.states())
+        });
+        let Some(favoured) = self.cells.split(cell, &phase?, &[usual?, hasty?]) else {
+            return Ok(false);
+        };
+        self.pilots.push(Pilot::new(Layout::new(problem, Some(favoured))));
+        self.unguided_ends.get_or_insert(ends);
+        Ok(true)
     }
 }
 
@@ -227,17 +258,14 @@ pub fn total_ln_weights(risen: &[(Chains<'_>, Lanes)]) -> PerLane {
     })
 }
 
-/// How often each vertex is in the sets of `chains`, as they run on.
-fn frequencies(
-    mut chains: Chains<'_>,
-    random: &mut Random,
-    control: &Control,
-) -> Result<Vec<f64>, Stopped> {
-    const LOOKS: usize = 16;
-    let mut shares = vec![0.0; chains.states().len()];
+/// How often each vertex is in the sets that `look` gives, over a few looks.
+fn frequencies(mut look: impl FnMut() -> Result<Vec<Lanes>, Stopped>) -> Result<Vec<f64>, Stopped> {
+    const LOOKS: usize = 8;
+    let mut shares = Vec::new();
     for _ in 0..LOOKS {
-        chains.hold(4, random, control)?;
-        for (share, state) in shares.iter_mut().zip(chains.states()) {
+        let states = look()?;
+        shares.resize(states.len(), 0.0);
+        for (share, state) in shares.iter_mut().zip(states) {
             *share += f64::from(state.count()) / (LOOKS * LANES) as f64;
         }
     }

@@ -9,6 +9,9 @@ use vsets_graph_core::VertexSet;
 use super::chains::Chains;
 use super::lanes::{LANES, Lanes, PerLane, count_by_lane};
 
+/// How many standard deviations more of its core a phase has to hold than other chains do.
+const LEAST_CONTRAST: f64 = 0.7;
+
 /// Cell 0 starts with all sets, and split i makes cell i + 1.
 #[derive(Default)]
 pub struct Cells(Vec<Split>);
@@ -23,21 +26,29 @@ struct Split {
 }
 
 impl Cells {
-    /// Splits `parent`, given each vertex's frequency in the phase and in the chains that missed
-    /// it. Returns the vertices that lead into the new cell, unless the two look alike.
-    pub fn split(&mut self, parent: usize, phase: &[f64], usual: &[f64]) -> Option<&VertexSet> {
-        let risen = (0..phase.len()).filter(|&v| phase[v] > 2.5 * usual[v] + 0.01);
-        let core = VertexSet::from_vertices(phase.len(), risen);
-        let [inside, outside] =
-            [phase, usual].map(|shares| core.iter().map(|v| shares[v]).sum::<f64>());
-        if inside - outside <= 0.7 * inside.sqrt() {
-            return None;
-        }
+    /// Splits `parent`, given each vertex's frequency in the phase, and in several kinds of chains
+    /// that may miss it. Returns the vertices that lead into the new cell, unless all look alike.
+    pub fn split(
+        &mut self,
+        parent: usize,
+        phase: &[f64],
+        others: &[Vec<f64>],
+    ) -> Option<&VertexSet> {
+        let contrasts = others.iter().map(|usual| {
+            let risen = (0..phase.len()).filter(|&v| phase[v] > 2.5 * usual[v] + 0.01);
+            let core = VertexSet::from_vertices(phase.len(), risen);
+            let [inside, outside] =
+                [phase, usual].map(|shares| core.iter().map(|v| shares[v]).sum::<f64>());
+            ((inside - outside) / inside.sqrt(), core, (inside + outside) / 2.0, usual)
+        });
+        let (_, core, threshold, usual) = contrasts
+            .filter(|&(contrast, ..)| contrast > LEAST_CONTRAST)
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
         let mut favoured = core.clone();
         if let Some(split) = parent.checked_sub(1).map(|index| &self.0[index]) {
             favoured.extend(split.favoured.iter().filter(|&v| phase[v] > 0.4 * usual[v]));
         }
-        self.0.push(Split { parent, core, threshold: (inside + outside) / 2.0, favoured });
+        self.0.push(Split { parent, core, threshold, favoured });
         self.0.last().map(|split| &split.favoured)
     }
 

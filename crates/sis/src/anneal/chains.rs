@@ -125,7 +125,7 @@ fn run_stage(
         if sweep % check_every == 0 {
             control.check()?;
         }
-        let mut neighbors = layout.neighbors();
+        let mut neighbors = layout.neighbors.as_slice();
         for ((class, chances), counters) in
             layout.classes.iter().zip(&mut chances).zip(&mut *counters)
         {

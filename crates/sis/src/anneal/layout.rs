@@ -4,9 +4,9 @@
 //! annealed to one weight, the largest among them, and a last importance step corrects for the
 //! rest. Weights share a class only when that step adds little variance.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use vsets_graph_core::VertexSet;
 
 use crate::log_space::ln_add;
@@ -28,12 +28,12 @@ pub struct Class {
     pub group: usize,
 }
 
-/// Invariant: every entry of `neighbors` is below the number of vertices.
 pub struct Layout {
     /// The problem's number of each vertex.
     pub original: Vec<u32>,
     pub degrees: Vec<u32>,
-    neighbors: Vec<u32>,
+    /// The neighbour lists, one after another.
+    pub neighbors: Vec<u32>,
     pub classes: Vec<Class>,
     pub groups: usize,
     /// The vertices that weigh less than their class, with the logarithm of the ratio.
@@ -49,7 +49,7 @@ impl Layout {
         let rounded = round_up(&problem.ln_weights);
         let late = |v| favoured.is_some_and(|favoured| !favoured.contains(v));
         let fine_key = |v: usize| (late(v), rounded[v].to_bits(), (graph.degree(v) + 1).ilog2());
-        let mut sizes = HashMap::new();
+        let mut sizes = FxHashMap::default();
         graph.vertices().for_each(|v| *sizes.entry(fine_key(v)).or_insert(0) += 1);
         let key = |v| match fine_key(v) {
             (late, weight, _) if sizes[&fine_key(v)] < SMALLEST_SPLIT => (late, weight, u32::MAX),
@@ -60,7 +60,7 @@ impl Layout {
         // Breadth-first order keeps the neighbours of a vertex in the cache.
         let mut order: Vec<usize> = graph.components().flatten().collect();
         order.sort_by_key(|&v| keys[v]);
-        let mut groups = HashMap::new();
+        let mut groups = FxHashMap::default();
         let mut classes: Vec<Class> = Vec::new();
         for members in order.chunk_by_mut(|&u, &v| keys[u] == keys[v]) {
             members.chunks_mut(BLOCK).for_each(|block| block.sort_by_key(|&v| graph.degree(v)));
@@ -87,11 +87,6 @@ impl Layout {
             shortfalls: shortfalls.filter(|&(_, shortfall)| shortfall != 0.0).collect(),
             crowding: heights.into_iter().fold(pressure / order.len() as f64, f64::max).max(0.1),
         }
-    }
-
-    /// The neighbour lists, one after another.
-    pub fn neighbors(&self) -> &[u32] {
-        &self.neighbors
     }
 
     /// The work of one sweep, in about nanoseconds.

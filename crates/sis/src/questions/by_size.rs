@@ -13,9 +13,10 @@ use vsets_graph_core::{Control, Graph, Stopped};
 use super::watch::{GROUPS, Sums, Trial};
 use crate::anneal::lanes::{LANES, PerLane, members};
 use crate::batches::{Job, Streams};
-use crate::driver::{Plan, Source, Survey};
+use crate::driver::{Plan, Source};
 use crate::log_space::ln_sum;
 use crate::problem::Problem;
+use crate::survey::Survey;
 use crate::tally::Tally;
 use crate::verdict::{Terms, quantile};
 use crate::{Bounds, Doubt, Error, Estimator, Options, Report};
@@ -139,7 +140,7 @@ pub fn estimate_size(
     bounds.ln_upper =
         bounds.ln_upper.min(rung.trial.report.bounds.ln_upper - size as f64 * rung.ln_tilt);
     let plan = Plan {
-        terms: Terms::new(Estimator::Annealed, bounds),
+        terms: Terms { unseen: 2.0, ..Terms::new(Estimator::Annealed, bounds) },
         batch_size: LANES as u64,
         batch_work: rung.trial.annealer.batch_work(),
         fewest_samples: 4 * LANES as u64,

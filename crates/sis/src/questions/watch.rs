@@ -7,9 +7,9 @@ use crate::anneal::annealer::Annealer;
 use crate::anneal::chains::Chains;
 use crate::anneal::lanes::{LANES, PerLane};
 use crate::batches::{Job, Streams, share_of_time};
-use crate::driver::Survey;
 use crate::planner::Planner;
 use crate::problem::Problem;
+use crate::survey::Survey;
 use crate::{Options, Report};
 
 /// Errors come from the scatter between groups of eight lanes.
@@ -30,7 +30,7 @@ impl Trial {
         let survey = Survey::new(problem, &streams);
         let mut planner = Planner::new(&survey.problem, options, None, &survey.probes);
         planner.limit_sweeps(longest);
-        let report = survey.solve(&mut planner, options, &streams);
+        let report = survey.solve(&mut planner, true, &streams);
         Self { annealer: planner.annealer, report }
     }
 

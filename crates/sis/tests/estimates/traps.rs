@@ -42,6 +42,13 @@ fn a_trap_inside_a_larger_graph_is_found() {
 }
 
 #[test]
+fn the_errors_of_many_trap_components_combine() {
+    let (trap, ln_trap) = near_join(6, 10, 20);
+    let graph = product(&edgeless(5), &trap);
+    assert_covered(&graph, 5.0 * ln_trap);
+}
+
+#[test]
 fn a_planted_set_is_found() {
     let graph = Graph::from_edges(120, gnp(120, 0.75, 1).edges().filter(|&(_, v)| v >= 16));
     assert_covered(&graph, ln_total(&graph, &unweighted(&graph)));

@@ -1,0 +1,118 @@
+//! The time, memory and error of `vsets count --method estimate`, beside a baseline sampler.
+
+use std::f64::consts::LN_10;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use vsets_benches::{
+    BaselineRun, Instance, Options, Table, geometric_mean, megabytes, run, seconds, verdict, vsets,
+};
+
+const TIME_CAP: Duration = Duration::from_secs(90);
+const TARGET_SPEEDUP: f64 = 1000.0;
+const TARGET_BYTES: u64 = 1_000_000_000;
+/// A quick run is timed this often, and the median counts.
+const REPEATS: usize = 5;
+
+struct Measured {
+    seconds: f64,
+    peak_bytes: u64,
+    log10: f64,
+    error: f64,
+    method: String,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    speedups(&options)?;
+    suites(&options)
+}
+
+fn measure(instance: &Instance) -> Result<Measured> {
+    let mut command = vsets(&["count", "--method", "estimate", "--json"]);
+    command.arg(instance.path()?);
+    let first = run(&mut command, TIME_CAP)?;
+    ensure!(first.succeeded(), "{}: {}", instance.name, first.stderr);
+    let mut times = vec![first.seconds];
+    while first.seconds < 0.3 && times.len() < REPEATS {
+        times.push(run(&mut command, TIME_CAP)?.seconds);
+    }
+    times.sort_by(f64::total_cmp);
+    let report = first.json()?;
+    Ok(Measured {
+        seconds: times[times.len() / 2],
+        peak_bytes: first.peak_bytes,
+        log10: report["log10"].as_f64().context("no log10")?,
+        // The reductions may leave nothing to estimate.
+        error: report["relative_error"].as_f64().unwrap_or(0.0),
+        method: report["method"].as_str().context("no method")?.into(),
+    })
+}
+
+fn speedups(options: &Options) -> Result<()> {
+    let table = Table::new(
+        "Time to a relative error of 1%, whole process",
+        &["Graph", "Method", "Time", "Baseline", "Speed-up"],
+    );
+    let mut speedups = Vec::new();
+    for instance in options.instances(&["model2", "model3", "model4", "hypercube7"])? {
+        let ours = measure(&instance)?;
+        let baseline = BaselineRun::time_on(options, &instance)?;
+        let speedup = baseline.map(|baseline| baseline / ours.seconds);
+        table.row(&[
+            &instance.name,
+            &ours.method,
+            &seconds(ours.seconds),
+            &baseline.map(seconds).unwrap_or_default(),
+            &speedup.map(|speedup| format!("{speedup:.0}x")).unwrap_or_default(),
+        ]);
+        speedups.extend(speedup);
+    }
+    if speedups.len() == BaselineRun::GRAPHS {
+        let mean = geometric_mean(&speedups);
+        let met = verdict(mean >= TARGET_SPEEDUP);
+        table.row(&[
+            &"geometric mean",
+            &"",
+            &"",
+            &"",
+            &format!("{mean:.0}x (target {TARGET_SPEEDUP}x, {met})"),
+        ]);
+    }
+    Ok(())
+}
+
+fn suites(options: &Options) -> Result<()> {
+    let table = Table::new(
+        "`vsets count --method estimate` under its defaults, whole process",
+        &["Graph", "Method", "log10", "Error", "Errors off", "Time", "Memory", "Target", "Verdict"],
+    );
+    for instance in options.instances(&["estimate", "trap", "large", "huge"])? {
+        let ours = measure(&instance)?;
+        let (most_error, most_seconds) = match (instance.suite.as_str(), instance.name.as_str()) {
+            ("huge", "brightkite") => (0.1, 61.0),
+            ("huge", _) => (0.5, 61.0),
+            ("large", _) => (0.01, 20.0),
+            (_, "hypercube10") => (0.01, 3.0),
+            _ => (0.01, 1.0),
+        };
+        let spread = (ours.error / LN_10).hypot(instance.log10_error.unwrap_or(0.0)).max(1e-8);
+        let deviation = instance.log10.map(|reference| (ours.log10 - reference) / spread);
+        let met = ours.error <= most_error
+            && ours.seconds < most_seconds
+            && ours.peak_bytes < TARGET_BYTES;
+        table.row(&[
+            &instance.name,
+            &ours.method,
+            &format!("{:.3}", ours.log10),
+            &format!("{:.4}", ours.error),
+            &deviation.map(|deviation| format!("{deviation:+.1}")).unwrap_or_default(),
+            &seconds(ours.seconds),
+            &megabytes(ours.peak_bytes),
+            &format!("{most_error} in {most_seconds} s"),
+            &verdict(met),
+        ]);
+    }
+    Ok(())
+}
