@@ -14,15 +14,14 @@ use crate::Error;
 const MAX_LISTED_PAIRS: u64 = 6_000_000;
 /// The most bits that the sets may take: 1 GiB.
 const MAX_SET_BITS: u64 = 1 << 33;
-/// A large set is picked in batches, with a fresh look at the scores before each. There are 128 at
-/// first, and down to 16 once the number of sets times the size of the graph nears this.
+/// The pace quickens as the number of sets times the size of the graph nears this.
 const BATCH_WORK: usize = 1_000_000_000;
+/// A hub has more than this many times the mean degree.
+const HUB_RATIO: usize = 8;
 /// The worth of an open pair whose other end may yet join the set, against 1 if it has.
 const PROSPECT: f32 = 0.01;
 /// The share of their scores that a candidate pays for the candidates that it shuts out.
 const EXCLUSION_PRICE: f32 = 0.1;
-/// That price is worked out once the candidates have at most this many neighbours per vertex.
-const EXCLUSION_WORK: usize = 32;
 const WORD: usize = usize::BITS as usize;
 
 /// Fails if this many sets would not fit in memory.
@@ -31,22 +30,57 @@ pub fn check_room(graph: &Graph, sets: usize) -> Result<(), Error> {
     fits.then_some(()).ok_or(Error::TooLarge("the positives would take more than 1 GiB"))
 }
 
+/// How much care goes into one set.
+#[derive(Clone, Copy)]
+struct Pace {
+    /// A large set is picked in about this many batches, with a fresh look at the scores for each.
+    batches: usize,
+    /// A batch takes at most one in this many candidates.
+    sparing: usize,
+    /// Exclusion is priced once the candidates have at most this many neighbours per vertex.
+    exclusion_work: Option<usize>,
+}
+
+impl Pace {
+    /// For a cover that is known to come to at least this many `sets`.
+    fn new(graph: &Graph, has_hubs: bool, sets: usize) -> Self {
+        let work = sets.saturating_mul(graph.vertex_count() + 2 * graph.edge_count());
+        match BATCH_WORK / work.max(1) {
+            // Social networks need thousands of sets. There the price of exclusion takes two
+            // thirds of the time and saves none of them.
+            ..32 if has_hubs => Self { batches: 8, sparing: 4, exclusion_work: None },
+            batches => {
+                Self { batches: batches.clamp(16, 128), sparing: 16, exclusion_work: Some(32) }
+            }
+        }
+    }
+}
+
+fn has_hubs(graph: &Graph) -> bool {
+    let degrees = 2 * graph.edge_count();
+    graph.vertices().any(|v| graph.degree(v) * graph.vertex_count() > HUB_RATIO * degrees)
+}
+
 pub fn cover(
     problem: Problem<'_>,
+    lower_bound: usize,
     random: &mut Random,
     control: &Control,
 ) -> Result<Vec<VertexSet>, Error> {
-    cover_listing(problem, MAX_LISTED_PAIRS, random, control)
+    cover_listing(problem, lower_bound, MAX_LISTED_PAIRS, random, control)
 }
 
 fn cover_listing(
     problem: Problem<'_>,
+    lower_bound: usize,
     max_listed: u64,
     random: &mut Random,
     control: &Control,
 ) -> Result<Vec<VertexSet>, Error> {
     let graph = problem.graph;
-    let all = non_edge_count(graph);
+    let (all, has_hubs) = (non_edge_count(graph), has_hubs(graph));
+    // Other graphs start with care, which pays where their sets are small.
+    let known = if has_hubs { lower_bound } else { 0 };
     let mut sets = Vec::new();
     let mut estimate = all;
     loop {
@@ -61,11 +95,10 @@ fn cover_listing(
             let left = ((open.count * stride) as f64).ln() / (all as f64).ln_1p();
             control.report("covering pairs", Some((1.0 - left).max(0.0)));
             check_room(graph, sets.len())?;
-            let work =
-                (sets.len() + 1).saturating_mul(graph.vertex_count() + 2 * graph.edge_count());
-            let batches = (BATCH_WORK / work).clamp(16, 128);
-            let batch = sets.last().map_or(graph.vertex_count(), VertexSet::len) / batches;
-            let picks = open.pick_set(graph, problem.size().unwrap_or(usize::MAX), batch);
+            let pace = Pace::new(graph, has_hubs, known.max(sets.len() + 1));
+            let likely_size = sets.last().map_or(graph.vertex_count(), VertexSet::len);
+            let max_size = problem.size().unwrap_or(usize::MAX);
+            let picks = open.pick_set(graph, max_size, pace, likely_size);
             let set = problem.complete(&picks, control)?;
             open.close(&set);
             sets.push(set);
@@ -108,8 +141,9 @@ impl OpenPairs {
             adjacent.extend(graph.neighbors(u));
             let first = u / WORD + random.random_range(0..stride);
             for at in (first..n.div_ceil(WORD)).step_by(stride) {
+                let narrow = |open: usize, set: &&[usize]| (open != 0).then(|| open & !set[at]);
                 let mut open =
-                    !holders[u].iter().fold(adjacent.words()[at], |all, set| all | set[at]);
+                    holders[u].iter().try_fold(!adjacent.words()[at], narrow).unwrap_or(0);
                 while open != 0 {
                     let v = at * WORD + open.trailing_zeros() as usize;
                     open &= open - 1;
@@ -129,7 +163,13 @@ impl OpenPairs {
 
     /// An independent set that is maximal or has `max_size` vertices, in the order of choice.
     /// Its first two vertices are an open pair.
-    fn pick_set(&self, graph: &Graph, max_size: usize, batch: usize) -> Vec<usize> {
+    fn pick_set(
+        &self,
+        graph: &Graph,
+        max_size: usize,
+        pace: Pace,
+        likely_size: usize,
+    ) -> Vec<usize> {
         let n = graph.vertex_count();
         let mut picks = Vec::new();
         let mut is_taken = vec![false; n];
@@ -145,13 +185,15 @@ impl OpenPairs {
                 degrees += graph.degree(*v);
             }
             let is_opening = picks.len() < 2;
-            if !is_opening && max_size >= n && degrees <= EXCLUSION_WORK * n {
+            let is_priced = pace.exclusion_work.is_some_and(|work| degrees <= work * n);
+            if !is_opening && max_size >= n && is_priced {
                 for (score, v) in &mut candidates {
                     *score -= EXCLUSION_PRICE * weight_of(graph.neighbor_slice(*v), &worths);
                 }
             }
             let room = candidates.len().min(max_size - picks.len());
-            let last = if is_opening { 0 } else { batch.min(room / 16) };
+            let batch = (likely_size / pace.batches).min(room / pace.sparing);
+            let last = if is_opening { 0 } else { batch };
             let by_score =
                 |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
             candidates.select_nth_unstable_by(last, by_score);
@@ -202,11 +244,13 @@ mod tests {
 
     #[test]
     fn sampled_passes_end_in_a_cover() {
-        for graph in [generators::gnm(300, 700, 1), generators::gnp(130, 0.5, 2)] {
-            let mut random = random::stream(1, &[]);
-            let sets =
-                cover_listing(Problem::any_size(&graph), 500, &mut random, &Control::default())
-                    .unwrap();
+        let hubs = generators::planted_cover(300, 5, 0.3, 1);
+        assert!(has_hubs(&hubs));
+        // A high bound sets the quickest pace where there are hubs.
+        for graph in [generators::gnm(300, 700, 1), generators::gnp(130, 0.5, 2), hubs] {
+            let (problem, mut random) = (Problem::any_size(&graph), random::stream(1, &[]));
+            let sets = cover_listing(problem, BATCH_WORK, 500, &mut random, &Control::default());
+            let sets = sets.unwrap();
             assert!(sets.iter().all(|set| Concept::IndependentSet.holds(&graph, set)));
             for (u, v) in graph.complement().edges() {
                 assert!(sets.iter().any(|set| set.contains(u) && set.contains(v)));

@@ -45,7 +45,7 @@ impl<'a> Problem<'a> {
         let lower_bound = lower_bound::of_positives(self.graph, self.size(), control)?;
         greedy::check_room(self.graph, lower_bound)?;
         let mut random = random::stream(options.seed, &[1]);
-        let sets = greedy::cover(self, &mut random, control)?;
+        let sets = greedy::cover(self, lower_bound, &mut random, control)?;
         let sets = search::shrink(self, sets, lower_bound, options.effort, random, control);
         let cut_short = control.check().err().map(Error::from);
         let mut cover = PairCover { sets, lower_bound, cut_short };
