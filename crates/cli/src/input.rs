@@ -76,6 +76,23 @@ pub fn open(path: &Path) -> Outcome<Box<dyn io::Read + Send>> {
     }
 }
 
+/// Fails if two of the `files` that a command reads and writes are one, since writing would lose it.
+pub fn check_distinct<'a>(files: impl IntoIterator<Item = Option<&'a Path>>) -> Outcome {
+    let mut seen = Vec::new();
+    // Devices and pipes lose nothing.
+    let is_file = |path: &&Path| *path != Path::new("-") && (path.is_file() || !path.exists());
+    for path in files.into_iter().flatten().filter(is_file) {
+        let place = path.canonicalize().or_else(|_| std::path::absolute(path));
+        let place = place.unwrap_or_else(|_| path.into());
+        if seen.contains(&place) {
+            let name = path.display();
+            return Err(Failure::input(format!("{name} is named twice, and would be overwritten")));
+        }
+        seen.push(place);
+    }
+    Ok(())
+}
+
 pub enum Graphs<'a> {
     One(Input),
     /// A graph6 or sparse6 file of several lines, or a pipe that may have several.
@@ -88,6 +105,11 @@ impl GraphArgs {
         file_name(&self.graph)
     }
 
+    /// The file, or `-`.
+    pub fn path(&self) -> &Path {
+        &self.graph
+    }
+
     /// Reads exactly one graph.
     pub fn load(&self, session: &Session) -> Outcome<Input> {
         let input = self.read_only_graph()?;
@@ -97,26 +119,46 @@ impl GraphArgs {
     /// Reads exactly one graph, and refuses loops unless told to ignore them.
     pub fn load_simple(&self, session: &Session) -> Outcome<Input> {
         let input = self.read_only_graph()?;
-        if let Some(v) = input.graph.loops().next().filter(|_| !self.ignores_loops()) {
-            return Err(Failure::input(format!(
-                "{}: vertex {:?} has a loop, and this command needs a simple graph; \
-                 --loops ignore drops the loops",
-                self.name(),
-                input.labels.get(v),
-            )));
-        }
+        self.refuse_loops(&input)?;
         Ok(self.announce(input, session))
+    }
+
+    /// Fails if `input` has a loop that is not to be ignored.
+    pub fn refuse_loops(&self, input: &Input) -> Outcome {
+        let Some(v) = input.graph.loops().next().filter(|_| !self.ignores_loops()) else {
+            return Ok(());
+        };
+        Err(Failure::input(format!(
+            "vertex {:?} of {} has a loop, and this command needs a simple graph; \
+             --loops ignore drops the loops",
+            input.labels.get(v),
+            self.name(),
+        )))
     }
 
     /// Reads one graph, or opens a stream of many.
     pub fn open<'a>(&'a self, session: &'a Session) -> Outcome<Graphs<'a>> {
-        Ok(match self.contents()? {
+        Ok(self.graphs(self.contents()?, session))
+    }
+
+    /// Like [`open`](Self::open), but refuses loops in a single graph. The graphs of a stream are
+    /// left to [`refuse_loops`](Self::refuse_loops).
+    pub fn open_simple<'a>(&'a self, session: &'a Session) -> Outcome<Graphs<'a>> {
+        let contents = self.contents()?;
+        if let Contents::One(input) = &contents {
+            self.refuse_loops(input)?;
+        }
+        Ok(self.graphs(contents, session))
+    }
+
+    fn graphs<'a>(&'a self, contents: Contents<'static>, session: &'a Session) -> Graphs<'a> {
+        match contents {
             Contents::One(input) => Graphs::One(self.announce(input, session)),
             Contents::Many(batches) => {
                 let decoder = Decoder { args: self, session, noted_loops: AtomicBool::new(false) };
                 Graphs::Many(Stream { batches, decoder })
             }
-        })
+        }
     }
 
     fn contents(&self) -> Outcome<Contents<'static>> {

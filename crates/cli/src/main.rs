@@ -16,6 +16,7 @@ mod question_args;
 mod session;
 mod shard_file;
 mod weights;
+mod wording;
 
 use std::process::ExitCode;
 

@@ -42,9 +42,9 @@ impl Task {
             return Err(Error::Unsupported(format!("{self} cannot be learned")));
         }
         match self.size {
-            Some(size) if size > vertices => {
-                Err(Error::Unsupported(format!("{vertices} vertices have no set of size {size}")))
-            }
+            Some(size) if size > vertices => Err(Error::Unsupported(format!(
+                "no set has size {size} in a graph of order {vertices}"
+            ))),
             _ => Ok(()),
         }
     }

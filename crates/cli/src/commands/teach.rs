@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
+use vsets_graph_core::io::Compression;
 use vsets_graph_core::{Concept, Stopped};
 use vsets_teaching::{Error, Lesson, Options, PaperExamples};
 
-use crate::example_file::{self, HARD_SEARCH_LIMIT, Header};
+use crate::example_file::{self, HARD_SEARCH_LIMIT, Header, default_limit};
 use crate::failure::{Failure, Outcome};
-use crate::input::{GraphArgs, Input};
+use crate::input::{self, GraphArgs, Graphs, Input};
 use crate::session::Session;
+use crate::wording::counted;
 use crate::{arguments, output};
 
 /// The paper's examples are never held, so they may be more: all the pairs of 10,000 vertices.
@@ -20,7 +22,8 @@ const MAX_STREAMED: u64 = 100_000_000;
 /// Write labelled examples that only equivalent graphs are consistent with
 ///
 /// The example file is JSON. For independent sets its positives are also a small test suite: they
-/// hold every pair of vertices that are not adjacent.
+/// hold every pair of vertices that are not adjacent. Without --output, a graph6 or sparse6 file
+/// of many graphs gets one line for each.
 #[derive(clap::Args)]
 pub struct Args {
     /// The sets to teach
@@ -66,16 +69,16 @@ fn effort(text: &str) -> Result<f64, &'static str> {
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct Summary<'a> {
     #[serde(flatten)]
-    header: Header,
+    header: &'a Header,
     positives: u64,
     negatives: u64,
     minimum: bool,
     seconds: f64,
 }
 
-/// A file that has been written.
+/// An example file that has been written.
 struct Written {
     header: Header,
     counts: [u64; 2],
@@ -83,69 +86,105 @@ struct Written {
     cut_short: Option<Error>,
 }
 
+/// Where an example file goes.
+enum Target<'a> {
+    File(&'a Path),
+    /// The next line of a stream of many.
+    Line(&'a mut Vec<u8>),
+}
+
 pub fn run(args: &Args, session: &Session) -> Outcome {
-    let lesson = Lesson { concept: args.of, size: args.size };
-    let wants_paper = args.construction == Construction::Paper;
-    if wants_paper && args.minimum {
-        return Err(Failure::input("--minimum cannot be used with --construction paper"));
-    }
-    let input = args.graph.load_simple(session)?;
-    let n = input.graph.vertex_count();
-    if args.size.is_some_and(|size| size > n) {
-        session.note(format_args!("the graph has {n} vertices, so there are no {lesson}"));
-    }
-    let path = args.output.as_deref().unwrap_or(Path::new("-"));
-    let written = if wants_paper && PaperExamples::exist_for(lesson) {
-        write_paper(args, lesson, &input, path, session)?
-    } else {
-        if wants_paper {
+    let lesson = args.lesson();
+    if args.construction == Construction::Paper {
+        if args.minimum {
+            return Err(Failure::input("--minimum cannot be used with --construction paper"));
+        }
+        if !PaperExamples::exist_for(lesson) {
             session.note(format_args!("the paper has no set for {lesson}; this is the small one"));
         }
-        write_small(args, lesson, &input, path, session)?
-    };
-
-    let Written { header, counts: [positives, negatives], lower_bound, cut_short } = written;
-    let minimum = lower_bound.is_some_and(|bound| bound as u64 == positives + negatives);
-    let sentence = format!(
-        "taught the {lesson} with {} examples, {positives} positive and {negatives} negative{}",
-        positives + negatives,
-        match lower_bound {
-            _ if minimum => "; that is the minimum".into(),
-            Some(bound) => format!(
-                "; at least {bound} are needed, {} of them positive",
-                bound as u64 - negatives
-            ),
-            None => String::new(),
-        }
-    );
-    if path == Path::new("-") {
-        session.note(sentence);
-    } else {
-        let summary = Summary { header, positives, negatives, minimum, seconds: session.seconds() };
-        session.print(&summary, |out| writeln!(out, "{}: {sentence}", path.display()))?;
     }
-    match cut_short {
-        Some(Error::Stopped(Stopped::Cancelled)) => Err(Failure::Interrupted),
-        Some(cause) if args.minimum => Err(Failure::no_answer(format!(
-            "the examples teach, but are not proven fewest: {cause}"
-        ))),
-        Some(cause) => {
-            session.note(format_args!("the search for fewer positives ended early: {cause}"));
-            Ok(())
-        }
-        None => Ok(()),
+    input::check_distinct([Some(args.graph.path()), args.output.as_deref()])?;
+    let path = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let input = match path {
+        Some(_) => args.graph.load_simple(session)?,
+        None => match args.graph.open_simple(session)? {
+            Graphs::One(input) => input,
+            Graphs::Many(stream) => {
+                return stream.print_each(|input, line| {
+                    args.graph.refuse_loops(&input)?;
+                    write(args, &input, Target::Line(line), session)?.outcome(args, session)
+                });
+            }
+        },
+    };
+    let n = input.graph.vertex_count();
+    if args.size.is_some_and(|size| size > n) {
+        let vertices = counted(n as u64, "vertex", "vertices");
+        session.note(format_args!("the graph has {vertices}, so there are no {lesson}"));
+    }
+    let written = write(args, &input, Target::File(path.unwrap_or(Path::new("-"))), session)?;
+    written.report(lesson, path, session)?;
+    written.outcome(args, session)
+}
+
+impl Args {
+    fn lesson(&self) -> Lesson {
+        Lesson { concept: self.of, size: self.size }
     }
 }
 
-fn write_small(
-    args: &Args,
-    lesson: Lesson,
-    input: &Input,
-    path: &Path,
-    session: &Session,
-) -> Outcome<Written> {
-    let is_hard = args.minimum || lesson.size.is_some() || lesson.concept == Concept::DominatingSet;
-    let control = session.control_within(args.time_limit.or(is_hard.then_some(HARD_SEARCH_LIMIT)));
+impl Written {
+    /// Prints a summary, as a note unless the examples went to a file.
+    fn report(&self, lesson: Lesson, path: Option<&Path>, session: &Session) -> Outcome {
+        let [positives, negatives] = self.counts;
+        let minimum = self.lower_bound.is_some_and(|bound| bound as u64 == positives + negatives);
+        let sentence = format!(
+            "taught the {lesson} with {}, {positives} positive and {negatives} negative{}",
+            counted(positives + negatives, "example", "examples"),
+            match self.lower_bound {
+                _ if minimum => "; that is the minimum".into(),
+                Some(bound) => format!(
+                    "; at least {bound} are needed, {} of them positive",
+                    bound as u64 - negatives
+                ),
+                None => String::new(),
+            }
+        );
+        let Some(path) = path else {
+            session.note(sentence);
+            return Ok(());
+        };
+        let (header, seconds) = (&self.header, session.seconds());
+        let summary = Summary { header, positives, negatives, minimum, seconds };
+        session.print(&summary, |out| writeln!(out, "{}: {sentence}", path.display()))
+    }
+
+    fn outcome(self, args: &Args, session: &Session) -> Outcome {
+        match self.cut_short {
+            Some(Error::Stopped(Stopped::Cancelled)) => Err(Failure::Interrupted),
+            Some(cause) if args.minimum => Err(Failure::no_answer(format!(
+                "the examples teach, but are not proven fewest: {cause}"
+            ))),
+            Some(cause) => {
+                session.note(format_args!("the search for fewer positives ended early: {cause}"));
+                Ok(())
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn write(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
+    match args.construction == Construction::Paper && PaperExamples::exist_for(args.lesson()) {
+        true => write_paper(args, input, target, session),
+        false => write_small(args, input, target, session),
+    }
+}
+
+fn write_small(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
+    let lesson = args.lesson();
+    let default_limit = if args.minimum { Some(HARD_SEARCH_LIMIT) } else { default_limit(lesson) };
+    let control = session.control_within(args.time_limit.or(default_limit));
     let options = Options {
         seed: session.seed,
         effort: args.effort,
@@ -154,7 +193,7 @@ fn write_small(
     };
     let taught = vsets_teaching::teach(&input.graph, lesson, &options, &control)?;
     let header = Header::new(lesson, "small", taught.lower_bound);
-    let counts = save(path, session, |out| {
+    let counts = target.save(session, |out| {
         example_file::write(out, &header, &input.labels, |label, sink| {
             taught.examples.listed(label).iter().try_for_each(sink)
         })
@@ -162,18 +201,13 @@ fn write_small(
     Ok(Written { header, counts, lower_bound: taught.lower_bound, cut_short: taught.cut_short })
 }
 
-fn write_paper(
-    args: &Args,
-    lesson: Lesson,
-    input: &Input,
-    path: &Path,
-    session: &Session,
-) -> Outcome<Written> {
+fn write_paper(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
+    let lesson = args.lesson();
     let examples =
         PaperExamples::new(&input.graph, lesson, args.max_listed.unwrap_or(MAX_STREAMED))?;
     let control = session.control_within(args.time_limit);
     let header = Header::new(lesson, "paper", None);
-    let counts = save(path, session, |out| {
+    let counts = target.save(session, |out| {
         example_file::write(out, &header, &input.labels, |label, sink| {
             examples
                 .for_each(label, &control, |set| sink(set).map_err(Unwritten))
@@ -193,14 +227,24 @@ impl From<Stopped> for Unwritten {
     }
 }
 
-fn save(
-    path: &Path,
-    session: &Session,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<[u64; 2]>,
-) -> Outcome<[u64; 2]> {
-    let mut counts = [0; 2];
-    session.pause_progress(|| {
-        output::to_file(path, |out| write(out).map(|written| counts = written))
-    })?;
-    Ok(counts)
+impl Target<'_> {
+    fn save(
+        self,
+        session: &Session,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<[u64; 2]>,
+    ) -> Outcome<[u64; 2]> {
+        let mut counts = [0; 2];
+        let write = |out: &mut dyn Write| write(out).map(|written| counts = written);
+        match self {
+            Self::File(path) => session.pause_progress(|| {
+                output::to_file(path, |out| Compression::from_path(path).write(out, write))
+            })?,
+            Self::Line(line) => write(line).map_err(|error| {
+                // Half a line is no JSON.
+                line.truncate(line.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1));
+                Failure::input(error)
+            })?,
+        }
+        Ok(counts)
+    }
 }

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Serialize;
-use vsets_graph_core::{Concept, Graph, Labels, VertexSet};
+use vsets_graph_core::{Graph, Labels, VertexSet};
 use vsets_teaching::{Examples, Label, Rival, Verdict};
 
 use crate::arguments;
-use crate::example_file::{self, HARD_SEARCH_LIMIT};
+use crate::example_file::{self, default_limit};
 use crate::failure::{Failure, Outcome};
 use crate::input::{GraphArgs, Input, file_name};
+use crate::output::shown;
 use crate::session::Session;
 
 /// Readable output shows this many vertices of a set, or edges of a graph.
@@ -85,8 +86,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let input = args.graph.load_simple(session)?;
     let examples = example_file::read_for_graph(&args.examples, &input.labels)?;
     let lesson = examples.lesson;
-    let is_hard = lesson.size.is_some() || lesson.concept == Concept::DominatingSet;
-    let control = session.control_within(args.time_limit.or(is_hard.then_some(HARD_SEARCH_LIMIT)));
+    let control = session.control_within(args.time_limit.or(default_limit(lesson)));
     let verdict = vsets_teaching::verify(&input.graph, &examples, &control)?;
     let report = Report {
         of: lesson.concept.name(),
@@ -150,7 +150,7 @@ fn describe(
         "the examples ({positives} positive, {negatives} negative) {answer} the {lesson}"
     )?;
     let braced = |vertices: &mut dyn Iterator<Item = usize>| {
-        format!("{{{}}}", shortened(vertices.map(|v| labels.get(v).into_owned())))
+        format!("{{{}}}", shortened(vertices.map(|v| shown(&labels.get(v)).into_owned())))
     };
     let prose = |set: &VertexSet| match examples.complemented {
         true => format!("all vertices but {}", braced(&mut set.missing())),
@@ -169,7 +169,9 @@ fn describe(
             writeln!(out, "a rival graph is consistent with them too")?;
             for (change, edges) in [("adds", &rival.added), ("removes", &rival.removed)] {
                 if !edges.is_empty() {
-                    let edges = shortened(edges.iter().map(|[u, v]| format!("{u} -- {v}")));
+                    let edges = shortened(
+                        edges.iter().map(|[u, v]| format!("{} -- {}", shown(u), shown(v))),
+                    );
                     writeln!(out, "  it {change}: {edges}")?;
                 }
             }
@@ -180,9 +182,9 @@ fn describe(
 }
 
 fn shortened(mut items: impl Iterator<Item = String>) -> String {
-    let shown = items.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
+    let first = items.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
     match items.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more (--json lists all)"),
+        0 => first,
+        more => format!("{first} and {more} more (--json lists all)"),
     }
 }

@@ -3,25 +3,25 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use vsets_graph_core::{Concept, Labels};
+use vsets_graph_core::{Concept, Labels, io};
 use vsets_teaching::{Examples, Label, Lesson, SetList};
 
 use super::VERSION;
 use crate::failure::{Failure, Outcome};
-use crate::input::file_name;
+use crate::input::{self, file_name};
 
 /// Reads examples over the file's own vertices.
 pub fn read_alone(path: &Path) -> Outcome<(Examples, Labels)> {
     let (text, mut fields) = first_pass(path)?;
-    let labels = Labels::named(fields.vertices.drain(..).map(|name| name.0).collect());
+    let names: Vec<_> = fields.vertices.drain(..).map(|name| name.0).collect();
+    let numbers = Labels::consecutive(1, names.len());
+    let is_numbered = numbers.iter().eq(names.iter().map(String::as_str));
+    let labels = if is_numbered { numbers } else { Labels::named(names) };
     let examples = second_pass(path, &text, &fields, &labels, "\"vertices\"")?;
     Ok((examples, labels))
 }
@@ -69,15 +69,8 @@ fn teachable_concept<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Conce
 }
 
 fn first_pass(path: &Path) -> Outcome<(Vec<u8>, Fields)> {
-    let mut text = Vec::new();
-    let mut decode = |source: &mut dyn Read| {
-        DecodeReaderBytesBuilder::new().strip_bom(true).build(source).read_to_end(&mut text)
-    };
-    let read = match path == Path::new("-") {
-        true => decode(&mut io::stdin()),
-        false => File::open(path).and_then(|mut file| decode(&mut file)),
-    };
-    read.map_err(|error| Failure::input(format!("{}: {error}", file_name(path))))?;
+    let text = io::read_bytes(input::open(path)?);
+    let text = text.map_err(|error| Failure::Input(error.in_file(file_name(path))))?;
     let fields = serde_json::from_slice(&text).map_err(|error| located(path, &error))?;
     Ok((text, fields))
 }
@@ -96,6 +89,16 @@ fn second_pass(
     serde_json::Deserializer::from_slice(text)
         .deserialize_map(Lists { resolver, examples })
         .map_err(|error| located(path, &error))
+}
+
+/// Unknown fields are ignored, but a misspelt optional one would change what the examples mean.
+fn check_spelling(key: &str) -> Result<(), String> {
+    let meant = match key.trim().to_lowercase().as_str() {
+        "size" | "sizes" | "k" => "size",
+        word if word.starts_with("complement") || word.starts_with("compliment") => "complemented",
+        _ => key,
+    };
+    if meant == key { Ok(()) } else { Err(format!("unknown field {key:?}; is {meant:?} meant?")) }
 }
 
 fn located(path: &Path, error: &serde_json::Error) -> Failure {
@@ -245,7 +248,10 @@ impl<'de> Visitor<'de> for Lists<'_> {
                         )));
                     }
                 }
-                _ => drop(fields.next_value::<IgnoredAny>()?),
+                _ => {
+                    check_spelling(&key).map_err(Error::custom)?;
+                    fields.next_value::<IgnoredAny>()?;
+                }
             }
         }
         Ok(examples)

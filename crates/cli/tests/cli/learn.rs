@@ -111,7 +111,7 @@ fn a_limit_gives_exit_code_3_with_the_transcript_and_the_tree_but_no_result() {
 #[test]
 fn bad_usage_is_explained() {
     let cases: [(&[&str], &str); 7] = [
-        (&["--size=6"], "5 vertices have no set of size 6"),
+        (&["--size=6"], "no set has size 6 in a graph of order 5"),
         (&["--algorithm=tree"], "`tree` learns covers of a fixed size"),
         (&["--order=depth-first"], "need --algorithm tree"),
         (&["--of=dominating-sets", "-o", "never.gr"], "this learner finds clauses"),
@@ -183,4 +183,12 @@ mod outside_teachers {
             vsets(&["learn", "--vertices=4", "--time-limit=0.05", "--", "sleep", "600"]);
         command.assert().code(3).stderr(contains("time limit"));
     }
+}
+
+#[test]
+fn awkward_labels_are_quoted() {
+    let graph = r#"graph { "a, b" -- "c-d"; e }"#;
+    let mut learn = vsets(&["learn", "-", "--minimal-covers", "--transcript", "-"]);
+    let printed = learn.write_stdin(graph).assert().success();
+    printed.stdout(contains(r#"1 edge: "a, b"-"c-d""#)).stdout(contains(r#"{"a, b"}"#));
 }

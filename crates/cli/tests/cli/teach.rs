@@ -1,9 +1,9 @@
 use std::fs;
 
-use predicates::str::contains;
+use predicates::str::{contains, starts_with};
 use serde_json::json;
 
-use crate::{json, vsets};
+use crate::{json, json_lines, vsets};
 
 const PETERSEN: &str = "fixtures/petersen.gr";
 
@@ -107,4 +107,43 @@ fn bad_usage_is_explained() {
     let args = ["teach", "-", "--of", "covers"];
     vsets(&args).write_stdin(looped).assert().code(2).stderr(contains("loop"));
     vsets(&args).args(["--loops", "ignore"]).write_stdin(looped).assert().success();
+}
+
+#[test]
+fn a_compressed_file_is_written_and_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("examples.json.gz");
+    vsets(&["teach", PETERSEN, "--of", "covers", "-o"]).arg(&path).assert().success();
+    assert!(fs::read(&path).unwrap().starts_with(&[0x1f, 0x8b]));
+    vsets(&["verify", PETERSEN]).arg(&path).assert().success();
+    // Vertices that are just numbers need no label lines.
+    let mut rebuild = vsets(&["learn", "-o", "-", "--examples"]);
+    rebuild.arg(&path).assert().success().stdout(starts_with("p tw 10 15\n"));
+}
+
+#[test]
+fn each_graph_of_a_stream_gets_a_line() {
+    // No edge, a path and a triangle, each on three vertices.
+    let mut teach = vsets(&["teach", "-", "--of", "covers", "--minimum"]);
+    let files = json_lines(teach.write_stdin("B?\nBg\nBw\n"));
+    let dimensions: Vec<_> = files.iter().map(|file| file["lower_bound"].as_u64()).collect();
+    assert_eq!(dimensions, [1, 3, 3].map(Some));
+}
+
+#[test]
+fn no_output_replaces_the_input_or_another_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = "p td 2 1\n1 2\n";
+    fs::write(folder.path().join("g.gr"), graph).unwrap();
+    let cases: [&[&str]; 5] = [
+        &["teach", "g.gr", "--of", "covers", "-o", "./g.gr"],
+        &["learn", "g.gr", "-o", "g.gr"],
+        &["learn", "g.gr", "--transcript", "g.gr"],
+        &["learn", "g.gr", "--transcript", "new", "-o", "new"],
+        &["learn", "--examples", "g.gr", "-o", "g.gr"],
+    ];
+    for args in cases {
+        vsets(args).current_dir(&folder).assert().code(2).stderr(contains("named twice"));
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("g.gr")).unwrap(), graph);
 }

@@ -75,6 +75,8 @@ fn a_malformed_file_gets_its_place_and_cause() {
         (good.replacen('{', r#"{"positive":[],"#, 1), "duplicate field `positive`"),
         (with("version", json!(2)), "version 2"),
         (with("of", json!("cliques")), "must be one of covers"),
+        (with("Size", json!(2)), r#"is "size" meant?"#),
+        (with("complement", json!(true)), r#"is "complemented" meant?"#),
         (with("size", json!(-1)), "-1"),
         (with("positive", json!([[1, 3], [1, 9]])), r#"positive example 2 names vertex "9""#),
         (with("negative", json!([[1, 2, 1]])), r#"negative example 1 names vertex "1" twice"#),

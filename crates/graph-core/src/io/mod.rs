@@ -85,6 +85,11 @@ pub fn read(input: impl Read + Send, options: &ReadOptions) -> Result<Loaded, Re
     open(input, options)?.into_only()
 }
 
+/// Reads all of `input`, with compression and byte-order marks undone as they are for a graph.
+pub fn read_bytes(input: impl Read + Send) -> Result<Vec<u8>, ReadError> {
+    Source::new(input)?.into_bytes()
+}
+
 /// Opens a file of one graph or many.
 pub fn open_file(
     path: impl AsRef<Path>,

@@ -108,5 +108,5 @@ impl<'a> Source<'a> {
 }
 
 fn too_large() -> ReadError {
-    TooLarge.because(format!("the graph takes more than the limit of {} GiB", limits::BYTES >> 30))
+    TooLarge.because(format!("the input takes more than the limit of {} GiB", limits::BYTES >> 30))
 }

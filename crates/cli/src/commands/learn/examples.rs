@@ -10,10 +10,10 @@ use vsets_teaching::Verdict;
 
 use super::Args;
 use super::report::{Summary, row};
-use super::transcript::counted;
 use crate::example_file::{self, HARD_SEARCH_LIMIT, Rebuilt};
 use crate::failure::Outcome;
 use crate::session::Session;
+use crate::wording::counted;
 
 #[derive(Serialize)]
 struct Report {

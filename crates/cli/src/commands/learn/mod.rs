@@ -14,7 +14,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use vsets_graph_core::search::{self, Budget};
-use vsets_graph_core::{Concept, Control, Graph, Labels};
+use vsets_graph_core::{Concept, Control, Labels};
 use vsets_learning::learners::{Order, Tree};
 use vsets_learning::oracle::{Counted, Counts, FullOracle, Limited, Recorded};
 use vsets_learning::{Algorithm, Error, Learned, Strategy, Task, Teacher};
@@ -24,7 +24,7 @@ use self::report::Report;
 use self::saving::SavingArgs;
 use self::transcript::Transcript;
 use crate::failure::{Failure, Outcome};
-use crate::input::{GraphArgs, Graphs};
+use crate::input::{self, GraphArgs, Graphs, Input};
 use crate::session::Session;
 use crate::{arguments, output};
 
@@ -144,6 +144,9 @@ fn strategy() -> impl TypedValueParser<Value = Strategy> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
+    let source = args.graph.as_ref().map(GraphArgs::path).or(args.examples.as_deref());
+    let outputs = [args.transcript.as_deref(), args.dot.as_deref(), args.saving.path()];
+    input::check_distinct([source].into_iter().chain(outputs))?;
     if let Some(path) = &args.examples {
         return examples::run(path, args, session);
     }
@@ -154,14 +157,15 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         let program = Program::start(&args.program, setup.task, labels.len(), &setup.control)?;
         return setup.play(program, &labels)?.finish();
     };
-    let writes_files =
-        args.transcript.is_some() || args.dot.is_some() || args.saving.path().is_some();
-    let graphs =
-        if writes_files { Graphs::One(graph.load(session)?) } else { graph.open(session)? };
+    let graphs = match outputs.iter().any(Option::is_some) {
+        true => Graphs::One(graph.load_simple(session)?),
+        false => graph.open_simple(session)?,
+    };
     match graphs {
-        Graphs::One(input) => setup.play_graph(&input.graph, &input.labels)?.finish(),
+        Graphs::One(input) => setup.play_graph(&input)?.finish(),
         Graphs::Many(stream) => stream.print_each(|input, out| {
-            let game = setup.play_graph(&input.graph, &input.labels)?;
+            graph.refuse_loops(&input)?;
+            let game = setup.play_graph(&input)?;
             let report = Report::new(&game);
             match session.json {
                 true => output::json_line(out, &report).map_err(Failure::input)?,
@@ -225,14 +229,7 @@ impl<'a> Setup<'a> {
         }
     }
 
-    fn play_graph(&'a self, graph: &Graph, labels: &'a Labels) -> Outcome<Game<'a>> {
-        if let Some(v) = graph.loops().next() {
-            let name = self.args.graph.as_ref().map(GraphArgs::name).unwrap_or_default();
-            return Err(Failure::input(format!(
-                "vertex {:?} of {name} has a loop, which cannot be taught; --loops ignore drops it",
-                labels.get(v)
-            )));
-        }
+    fn play_graph(&'a self, Input { graph, labels, .. }: &'a Input) -> Outcome<Game<'a>> {
         self.check(graph.vertex_count())?;
         let teacher = Teacher::new(graph, self.task, self.args.teacher, self.session.seed);
         let teacher = teacher.map_err(Failure::input)?;

@@ -8,8 +8,9 @@ use vsets_learning::learners::Tree;
 use vsets_learning::{Bound, Learned};
 
 use super::Game;
-use super::transcript::{counted, show_clause, show_edge};
+use super::transcript::show_clause;
 use crate::numbers;
+use crate::wording::{self, braced, counted};
 
 /// The readable report lists what was learned if it has at most this many edges or literals.
 const MAX_LISTED: u64 = 24;
@@ -129,7 +130,7 @@ impl Summary {
         labels: &Labels,
     ) -> Self {
         let listed = edges.take_while(|_| count <= MAX_LISTED);
-        let parts = listed.map(|edge| show_edge(edge, labels)).collect();
+        let parts = listed.map(|edge| wording::edge(edge, labels)).collect();
         Self { learned_edges: Some(count), learned_clauses: None, parts }
     }
 }
@@ -164,10 +165,6 @@ fn queries(asked: u64, bound: Option<&str>, formula: &str) -> String {
     format!("{asked} of at most about {rounded}, which is {formula}")
 }
 
-fn braces(set: &[String]) -> String {
-    format!("{{{}}}", set.join(", "))
-}
-
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let verb = if self.equivalent { "Learned" } else { "Did not finish learning" };
@@ -188,14 +185,14 @@ impl Display for Report {
             let fates = format!("{expanded} expanded, {refuted} refuted, {capped} capped");
             row(f, "tree nodes", format_args!("{nodes} ({fates}), height {height}"))?;
             if let Some(guesses) = winning_guesses.as_ref().filter(|all| !all.is_empty()) {
-                let guesses: Vec<_> = guesses.iter().map(|guess| braces(guess)).collect();
+                let guesses: Vec<_> = guesses.iter().map(braced).collect();
                 row(f, "winning guesses", guesses.join(" "))?;
             }
         }
         self.result.fmt(f)?;
         if let Some(covers) = &self.minimal_covers {
             row(f, "minimal covers", covers.len())?;
-            covers.iter().try_for_each(|cover| writeln!(f, "  {}", braces(cover)))?;
+            covers.iter().try_for_each(|cover| writeln!(f, "  {}", braced(cover)))?;
         }
         Ok(())
     }

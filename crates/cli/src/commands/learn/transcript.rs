@@ -7,6 +7,9 @@ use vsets_graph_core::{Concept, Labels, VertexSet};
 use vsets_learning::oracle::{Counterexample, Round};
 use vsets_learning::{Circuit, Error, Hypothesis, Task};
 
+use crate::output::shown;
+use crate::wording::{self, braced, counted};
+
 /// Lists of edges and clauses are cut after this many. They follow from the sets, which never are.
 const MAX_LISTED: usize = 45;
 /// A set is named by what it lacks if that saves more than this many names.
@@ -48,7 +51,7 @@ impl<'a> Transcript<'a> {
                 writeln!(self.out, "  Learner: Is {set} {kind}?  Teacher: {answer}.")
             }
             Round::Graph(graph, answer) => {
-                let edges = list(graph.edges().map(|edge| show_edge(edge, self.labels)));
+                let edges = list(graph.edges().map(|edge| wording::edge(edge, self.labels)));
                 let count = counted(graph.edge_count(), "edge", "edges");
                 self.exchange(&format!("Is it the graph with {count}?{edges}"), answer)?;
                 answer.map_or(Ok(()), |example| self.deduce(graph, example))
@@ -109,7 +112,7 @@ impl<'a> Transcript<'a> {
         }
         let is_free = |v| example.set.contains(v) == inside;
         let cleared = graph.edges().filter(|&(u, v)| is_free(u) && is_free(v));
-        let cleared = list(cleared.map(|edge| show_edge(edge, self.labels)));
+        let cleared = list(cleared.map(|edge| wording::edge(edge, self.labels)));
         writeln!(self.out, "  So no edge lies {place} that set, which rules out{cleared}")
     }
 }
@@ -120,23 +123,15 @@ fn list(mut items: impl Iterator<Item = String>) -> String {
     if items.next().is_some() { shown + " ..." } else { shown }
 }
 
-pub fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
 pub fn show_set(set: &VertexSet, labels: &Labels) -> String {
-    let names = |set: &VertexSet| set.iter().map(|v| labels.get(v)).collect::<Vec<_>>().join(", ");
+    let name = |v| labels.get(v);
     match 2 * set.len() > set.universe() + NAMES_WORTH_SAVING {
-        true => format!("all but {{{}}}", names(&set.complement())),
-        false => format!("{{{}}}", names(set)),
+        true => format!("all but {}", braced(set.missing().map(name))),
+        false => braced(set.iter().map(name)),
     }
 }
 
-pub fn show_edge((u, v): (usize, usize), labels: &Labels) -> String {
-    format!("{}-{}", labels.get(u), labels.get(v))
-}
-
 pub fn show_clause(clause: &[usize], labels: &Labels) -> String {
-    let names: Vec<_> = clause.iter().map(|&v| labels.get(v)).collect();
+    let names: Vec<_> = clause.iter().map(|&v| shown(&labels.get(v)).into_owned()).collect();
     if names.is_empty() { "(false)".to_owned() } else { format!("({})", names.join(" or ")) }
 }
