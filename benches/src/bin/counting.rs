@@ -11,7 +11,7 @@ use vsets_benches::{
     Instance, Options, Run, Table, geometric_mean, megabytes, run, seconds, verdict, vsets,
     write_graph,
 };
-use vsets_graph_core::generators;
+use vsets_graph_core::{Graph, generators};
 
 const PEER_CAP: Duration = Duration::from_secs(20);
 const OUR_CAP: Duration = Duration::from_secs(600);
@@ -184,7 +184,8 @@ fn narrow(options: &Options) -> Result<()> {
         "A million vertices (target for the tree: 5 s)",
         &["Graph", "Time", "Memory", "Digits"],
     );
-    let families: [(&str, fn() -> _); 5] = [
+    type Generator = fn() -> Graph;
+    let families: [(&str, Generator); 5] = [
         ("random tree", || generators::tree(N, 1)),
         ("star", || generators::star(N)),
         ("path", || generators::path(N)),

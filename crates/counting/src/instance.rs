@@ -4,13 +4,14 @@
 //! complement. A vertex of weight zero is never a member, which decides it from the start.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 use vsets_graph_core::{Control, Graph, VertexSet};
 
-use crate::algebra::{Weight, ln_magnitude, product};
+use crate::algebra::{Weight, ln_magnitude, lowest_terms, product};
 use crate::meter::{Halt, Meter, TICKS_PER_SECOND};
 use crate::slice::Slice;
 use crate::solver::{Engines, Solver, induced};
@@ -231,7 +232,10 @@ impl<'a> Instance<'a> {
 
     /// The question's count, given that of the scaled weights.
     pub fn unscaled(&self, count: BigInt, denominator: &BigInt) -> Rational {
-        fraction(count * self.constant.numer(), denominator * self.constant.denom())
+        let denominators =
+            self.weights.iter().flatten().chain([&self.constant]).map(Rational::denom);
+        let hints = denominators.filter(|_| !denominator.is_one()).collect::<BTreeSet<_>>();
+        lowest_terms(count * self.constant.numer(), denominator * self.constant.denom(), hints)
     }
 
     /// The form that the estimators take: the logarithm of each vertex's weight in the
@@ -252,14 +256,6 @@ impl<'a> Instance<'a> {
             }
         }
         Ok((ln_weights, ln_factor))
-    }
-}
-
-/// A fraction in lowest terms. Reducing takes quadratic time, which a whole number is spared.
-pub(crate) fn fraction(numerator: BigInt, denominator: BigInt) -> Rational {
-    match denominator.is_one() {
-        true => Rational::from_integer(numerator),
-        false => Rational::new(numerator, denominator),
     }
 }
 

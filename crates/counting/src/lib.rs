@@ -1,4 +1,31 @@
-//! Counts the vertex covers, independent sets and cliques of a graph.
+//! Counts and samples the vertex covers, independent sets and cliques of a graph: exactly where
+//! that is within reach, and otherwise with checked error bars.
+//!
+//! A [`Question`] names a graph, a kind of set and the weights. [`Options`] say whether the
+//! answer must be exact, and a [`Control`](vsets_graph_core::Control) limits, cancels and watches
+//! the call. The [`Answer`] is either exact or estimated.
+//!
+//! | Call | Gives |
+//! | --- | --- |
+//! | [`count`] | The total |
+//! | [`count_by_size`], [`count_of_size`] | The count of each size, or of one |
+//! | [`marginals()`] | Each vertex's chance to be in a random set |
+//! | [`Sampler`] | Random sets |
+//! | [`count_shard`], [`merge`] | The total in parts, for a cluster |
+//!
+//! ```
+//! use vsets_counting::{Answer, Options, Question, Sets, count};
+//! use vsets_graph_core::{Control, generators};
+//!
+//! let graph = generators::king(8, 8);
+//! match count(&Question::new(&graph, Sets::Covers), &Options::default(), &Control::default())? {
+//!     Answer::Exact(count, _) => println!("exactly {count}"),
+//!     Answer::Estimated(report) => println!("ln(count) is in {:?}", report.estimate?.ln_interval),
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Calls run on the current rayon pool, and their answers do not depend on its size.
 
 mod algebra;
 mod branching;

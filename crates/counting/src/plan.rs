@@ -98,18 +98,18 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
     if best.ticks < MIN_SEARCH_PER_VERTEX * n as f64 {
         return best;
     }
-    let branching_ticks = best.ticks;
     let mut search = Search::new(best.search_ticks);
-    // The first rounds may take what a narrow graph of this size needs.
-    let first_allowance =
-        (0.3 * best.ticks / setting.searchers.pow(2) as f64).min(2e7 + 2000.0 * n as f64);
     for round in 0.. {
         let left = setting.search_limit(&best) - search.spent;
-        let max_ticks = match round {
-            0 => first_allowance,
-            1 if best.ticks > setting.budget => first_allowance,
-            _ if left <= 0.0 || setting.control.check().is_err() => break,
-            _ => left.max(0.3 * search.spent),
+        let max_ticks = if round == 0 || round < Search::FIRST_ROUNDS && best.ticks > setting.budget
+        {
+            // Enough for a narrow graph of this size.
+            let share = 0.3 * best.ticks / setting.searchers.pow(2) as f64;
+            share.min(2e7 + 2000.0 * n as f64).min(setting.budget)
+        } else if left > 0.0 && setting.control.check().is_ok() {
+            left.max(0.3 * search.spent)
+        } else {
+            break;
         };
         let ceiling = best.ticks.min(setting.budget * MAX_GAIN);
         for found in search.round(graph, round, max_ticks, ceiling, setting.control) {
@@ -121,10 +121,11 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
                 best = Plan { method, ticks, bytes, pivots: found.load.pivots, search_ticks: 0.0 };
             }
         }
-        // Trees that are nowhere near branching will not catch up.
-        if round >= 1
-            && matches!(best.method, Method::Branching)
-            && search.fewest_states() > 2.0 * branching_ticks
+        // Trees with a state for each tick or two of branching will not catch up.
+        let branches = matches!(best.method, Method::Branching) && best.ticks.is_finite();
+        if round + 1 >= Search::FIRST_ROUNDS
+            && branches
+            && search.fewest_states() > 0.5 * best.ticks
         {
             break;
         }
@@ -146,6 +147,8 @@ struct Search {
 impl Search {
     /// A kind of order that is this much worse than the other gets no more tries.
     const GIVE_UP: f64 = 30.0;
+    /// After these rounds every kind of order has had a try.
+    const FIRST_ROUNDS: u64 = 3;
 
     fn new(spent: f64) -> Self {
         Self {
@@ -160,22 +163,23 @@ impl Search {
         self.front.1.min(self.eliminated)
     }
 
-    fn strategies(&self, round: u64, max_ticks: f64) -> [Strategy; 2] {
+    fn strategies(&self, round: u64, max_ticks: f64) -> Vec<Strategy> {
         let width = ((0.2 * self.spent).min(0.4 * max_ticks) / self.ticks_per_width)
             .clamp(1.0, 4096.0) as usize;
         match round {
-            0 => [Strategy::FewestNeighbors, Strategy::Front(1)],
-            1 => [Strategy::LeastFill, Strategy::TurnedFront(width)],
-            2 => [Strategy::ByDegree, Strategy::TurnedFront(width)],
-            _ if self.front.1 > Self::GIVE_UP * self.eliminated => [Strategy::LeastFill; 2],
-            _ if round % 2 == 0 && self.eliminated < Self::GIVE_UP * self.front.1 => {
-                [Strategy::LeastFill, Strategy::TurnedFront(width)]
+            0 => vec![Strategy::FewestNeighbors],
+            1 => vec![Strategy::Front(1), Strategy::LeastFill],
+            2 if self.front.0.is_empty() => vec![Strategy::ByDegree],
+            2 => vec![Strategy::ByDegree, Strategy::TurnedFront(width)],
+            _ if self.front.1 > Self::GIVE_UP * self.eliminated => vec![Strategy::LeastFill; 2],
+            _ if round.is_multiple_of(2) && self.eliminated < Self::GIVE_UP * self.front.1 => {
+                vec![Strategy::LeastFill, Strategy::TurnedFront(width)]
             }
-            _ => [Strategy::Front(width), Strategy::TurnedFront(width)],
+            _ => vec![Strategy::Front(width), Strategy::TurnedFront(width)],
         }
     }
 
-    /// Makes two attempts, side by side where that pays. Their number does not depend on the
+    /// Makes one or two attempts, side by side where that pays. Their number does not depend on the
     /// threads, and so neither does the plan.
     fn round(
         &mut self,
@@ -190,14 +194,16 @@ impl Search {
             let (strategy, seed) = (strategies[index], 2 * round + index as u64);
             Attempt { strategy, seed, front: &self.front.0, ceiling, max_ticks }.run(graph, control)
         };
-        let results =
-            match self.spent + 2000.0 * graph.vertex_count() as f64 > 0.3 * MIN_THREADED_TICKS {
-                true => rayon::join(|| attempt(0), || attempt(1)),
-                false => (attempt(0), attempt(1)),
-            };
+        let expected = self.spent + 2000.0 * graph.vertex_count() as f64;
+        let results: Vec<_> = if strategies.len() == 2 && expected > 0.3 * MIN_THREADED_TICKS {
+            <[_; 2]>::from(rayon::join(|| attempt(0), || attempt(1))).into()
+        } else {
+            (0..strategies.len()).map(attempt).collect()
+        };
         let mut trees = Vec::new();
-        for (strategy, (found, ticks)) in strategies.into_iter().zip([results.0, results.1]) {
-            self.spent += ticks;
+        for (strategy, (found, ticks)) in strategies.into_iter().zip(results) {
+            // An attempt that gives up at once must not let the search go on for ever.
+            self.spent += ticks.max(100.0 * graph.vertex_count() as f64);
             let Some(mut found) = found else { continue };
             if let Strategy::Front(width) | Strategy::TurnedFront(width) = strategy {
                 self.ticks_per_width = self.ticks_per_width.min(ticks / width as f64);

@@ -100,7 +100,7 @@ fn heap_integer_bytes(words: usize) -> usize {
 }
 
 impl Exact for Wire {
-    const BYTES_PER_TICK: f64 = GATE_BYTES as f64 / 20.0;
+    const BYTES_PER_TICK: f64 = GATE_BYTES as f64 / 22.0;
 
     fn precision(_: &Graph, _: &[Weight<Self>]) -> Precision {
         Precision { words: 0, value_bytes: GATE_BYTES }

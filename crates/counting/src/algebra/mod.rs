@@ -12,7 +12,7 @@ mod polynomial;
 mod wrapping;
 
 pub(crate) use float::Float;
-pub(crate) use integer::ln_magnitude;
+pub(crate) use integer::{ln_magnitude, lowest_terms};
 pub(crate) use polynomial::Polynomial;
 pub(crate) use wrapping::Wrapping;
 

@@ -2,7 +2,7 @@
 //!
 //! The vertices are split into a head and a tail. A table holds the count of every subset of
 //! the tail, and each independent set of the head looks up the subset that it leaves free. The
-//! sets of the head come from a queue with no unpredictable jump, at about a nanosecond each.
+//! sets of the head come from a queue with no unpredictable jump, at a few cycles each.
 
 use std::cell::RefCell;
 
@@ -11,7 +11,7 @@ use super::word::{Kernel, Rows, Tuning};
 use crate::algebra::{Polynomial, Semiring, Wrapping};
 
 const QUEUE_LENGTH: usize = 1 << 14;
-const COUNT_TAIL: u32 = 14;
+const COUNT_TAIL: u32 = 13;
 const SIZE_TAIL: u32 = 9;
 
 /// The number of sets of each size in a subset of the tail.
@@ -104,9 +104,9 @@ impl Kernel for Counts<'_> {
     type Value = Wrapping<1>;
     const TUNING: Tuning = Tuning {
         max_tail: COUNT_TAIL,
-        entries_per_set: 24.0,
-        max_head_sets: 1500.0,
-        ticks_per_set: 1.3,
+        entries_per_set: 12.0,
+        max_head_sets: 2800.0,
+        ticks_per_set: 2.0,
     };
 
     fn free(&self, value: Self::Value, vertices: u64) -> Self::Value {
@@ -143,7 +143,7 @@ impl Kernel for Sizes<'_> {
         max_tail: SIZE_TAIL,
         entries_per_set: 3.0,
         max_head_sets: 1000.0,
-        ticks_per_set: 3.0,
+        ticks_per_set: 4.5,
     };
 
     fn free(&self, mut value: Self::Value, vertices: u64) -> Self::Value {

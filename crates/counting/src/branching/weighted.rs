@@ -41,7 +41,7 @@ impl Style {
 }
 
 const TUNING: Tuning =
-    Tuning { max_tail: 0, entries_per_set: 1.0, max_head_sets: 24.0, ticks_per_set: 5.0 };
+    Tuning { max_tail: 0, entries_per_set: 1.0, max_head_sets: 24.0, ticks_per_set: 8.0 };
 
 /// The weight of the majority, if there is one (the vote of Boyer and Moore).
 fn usual_weight<R: Semiring>(weights: &[Weight<R>]) -> Option<&Weight<R>> {

@@ -14,7 +14,7 @@ use vsets_graph_core::random::Random;
 use crate::Rational;
 use crate::algebra::circuit::{Circuit, GATE_BYTES, Source, Wire};
 use crate::algebra::{Float, Polynomial, Semiring};
-use crate::meter::Halt;
+use crate::meter::{Halt, Meter};
 
 const UNIFORM_BITS: u32 = 53;
 /// The tilt is 2^(t / this) for a whole number t, roughly.
@@ -45,10 +45,10 @@ impl Descent {
     pub fn of_size(
         mut self,
         size: usize,
-        memory_limit: usize,
+        meter: &Meter<'_>,
         random: &mut Random,
     ) -> Result<Self, Halt> {
-        self.tilt_towards(size);
+        self.tilt_towards(size, meter)?;
         let mut set = Vec::new();
         let mut hit = || {
             self.draw_any(&mut set, random);
@@ -57,7 +57,7 @@ impl Descent {
         if (0..REJECTION_TRIALS).any(|_| hit()) {
             return Ok(Self { size: Some(size), ..self });
         }
-        if self.circuit.gate_count().saturating_mul(GATE_BYTES * size) > memory_limit {
+        if self.circuit.gate_count().saturating_mul(GATE_BYTES * size) > meter.memory_limit {
             return Err(Halt::Memory);
         }
         let (circuit, output) = Circuit::record(self.weights.len(), |vertices| {
@@ -68,18 +68,19 @@ impl Descent {
     }
 
     /// Doubles and then halves the step of the tilt until the mean size is within reach.
-    fn tilt_towards(&mut self, size: usize) {
+    fn tilt_towards(&mut self, size: usize, meter: &Meter<'_>) -> Result<(), Halt> {
         let untilted = self.weights.clone();
         let (mut tilt, mut step, mut first_direction, mut overshot) =
             (0, TILT_STEPS_PER_OCTAVE / 4, None, false);
         while step > 0 && step < 1 << 22 {
+            meter.control.check()?;
             let total = &self.values[self.output.index()];
             let with_vertex = self.circuit.weights_with_each_vertex(&self.values, self.output);
             let chances = with_vertex.iter().map(|weight| weight.share_of(total).0);
             let (mean, spread) =
                 chances.fold((0.0, 0.0), |(mean, spread), p| (mean + p, spread + p * (1.0 - p)));
             if (mean - size as f64).abs() < 0.4 + 0.2 * f64::sqrt(spread.max(0.0)) {
-                return;
+                break;
             }
             let direction = if mean < size as f64 { 1 } else { -1 };
             overshot |= *first_direction.get_or_insert(direction) != direction;
@@ -96,6 +97,7 @@ impl Descent {
             self.values = Vec::new();
             self.values = self.circuit.evaluate(self.weights.iter().map(Float::from));
         }
+        Ok(())
     }
 
     /// The members of a random set, in no order.

@@ -3,15 +3,13 @@
 mod descent;
 mod exact;
 
-use num_traits::Zero;
 use vsets_graph_core::{Control, VertexSet, random};
 use vsets_sis::{Report, Samples};
 
 use self::exact::ExactSampler;
 use crate::instance::Instance;
-use crate::slice::Share;
 use crate::solver::Solver;
-use crate::{Error, Options, Question, cliques, sizes};
+use crate::{Error, Options, Question};
 
 /// Draws independent samples of a question's sets, in proportion to their weights.
 ///
@@ -55,20 +53,9 @@ impl<'a> Sampler<'a> {
         let possible =
             |size| instance.mirror_size(size).filter(|&size| size <= instance.vertices.len());
         let size = size.map(|size| possible(size).ok_or(Error::NoSets)).transpose()?;
-        let has_sets = |solver: &Solver<'_>| match size {
-            Some(size) => sizes::of_size(&instance, size, solver).map(|count| !count.is_zero()),
-            None if instance.cliques => {
-                cliques::count(&instance.graph, &instance.scaled().weights, Share::ALL, solver)
-                    .map(|_| true)
-            }
-            None => solver.count(&instance.graph, instance.scaled().weights).map(|_| true),
-        };
-        let source = match instance.try_exactly(1.0, options, control, has_sets)? {
-            Some((false, _)) => return Err(Error::NoSets),
-            Some((true, _)) => {
-                let solver = instance.solver(&options.exactly(), control)?;
-                Source::Exact(Box::new(ExactSampler::new(&instance, size, &solver)?))
-            }
+        let exactly = |solver: &Solver<'_>| ExactSampler::new(&instance, size, solver);
+        let source = match instance.try_exactly(1.0, options, control, exactly)? {
+            Some((sampler, _)) => Source::Exact(Box::new(sampler.ok_or(Error::NoSets)?)),
             None => {
                 let (ln_weights, _) = instance.prepare_estimate(options)?;
                 let samples = vsets_sis::sample(
@@ -99,7 +86,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// The next `count` sets. They depend on the seed, but not on how the calls are batched.
+    /// The next `count` sets. The same seed and the same calls give the same sets on any threads.
     pub fn draw(&mut self, count: usize) -> Result<Vec<VertexSet>, Error> {
         let Self { instance, options, control, .. } = self;
         match &mut self.source {

@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 use vsets_graph_core::Control;
 use vsets_sis::Report;
 
-use crate::algebra::product;
-use crate::instance::{Instance, Scaled, fraction};
+use crate::algebra::{lowest_terms, product};
+use crate::instance::{Instance, Scaled};
 use crate::meter::Halt;
 use crate::slice::Share;
 use crate::solver::{self, Engines};
@@ -205,5 +205,5 @@ pub fn merge(shards: &[Shard]) -> Result<Answer<Rational, Report>, MergeError> {
     }
     let numerator = product(factors.iter().map(|factor| factor.numer().clone()).chain(totals));
     let denominator = product(factors.iter().map(|factor| factor.denom().clone()));
-    Ok(Answer::Exact(fraction(numerator, denominator), Engines::default()))
+    Ok(Answer::Exact(lowest_terms(numerator, denominator, []), Engines::default()))
 }

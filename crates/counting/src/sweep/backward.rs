@@ -36,6 +36,9 @@ impl<R> Fork<'_, R> {
     }
 }
 
+/// The keys of a bucket after a branch, and the way to them.
+type KeysAndFork<'a, R> = (Vec<u64>, Fork<'a, R>);
+
 /// The bucket that a state was in, and its index there.
 type Origin = (u32, u32);
 
@@ -47,12 +50,12 @@ enum Record<'a, R> {
 }
 
 impl<'a, R: Semiring> Sweep<'a, R> {
-    /// For each bucket, its keys after the branch `op`, and the way to them.
+    /// What the branch `op` does to each bucket.
     pub(super) fn fork<T: Sync>(
         &self,
         op: usize,
         layer: &[Bucket<'a, T>],
-    ) -> Result<Vec<(Vec<u64>, Fork<'a, R>)>, Halt> {
+    ) -> Result<Vec<KeysAndFork<'a, R>>, Halt> {
         let (words, masks) = (self.program.words, self.program.masks(op));
         let projected =
             meter::map_all(layer.iter().collect(), R::THREADED, |bucket: &Bucket<'a, T>| {

@@ -26,7 +26,7 @@ const BUCKET_BYTES: usize = 96 << 10;
 
 /// The ticks of one successor of a state.
 fn successor_ticks(value_bytes: usize) -> usize {
-    5 + value_bytes / 10
+    8 + value_bytes / 10
 }
 
 /// The predicted ticks and bytes of a sweep whose values take `value_bytes` each.

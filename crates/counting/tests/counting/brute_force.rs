@@ -1,5 +1,5 @@
 use num_traits::{ToPrimitive, Zero};
-use vsets_counting::{Error, count_by_size, count_of_size, marginals};
+use vsets_counting::{Error, count_by_size, count_of_size, ln_of, marginals};
 
 use super::*;
 
@@ -108,4 +108,32 @@ fn negative_weights_are_for_exact_counts_only() {
         Err(Error::NegativeWeight)
     );
     assert_eq!(marginals(&question, &Options::default(), &control), Err(Error::NegativeWeight));
+}
+
+#[test]
+fn marginals_of_a_dense_graph_sum_to_the_mean_size() {
+    let graph = Graph::from_edges(190, generators::gnp(190, 0.55, 1).edges().chain([(4, 4)]));
+    let (weights, options, control) =
+        (Weights::Fugacity(fraction(3, 2)), Options::default(), Control::default());
+    for weights in [&Weights::Unit, &weights] {
+        let question = Question::new(&graph, Sets::Covers).weighted(weights);
+        let counts = count_by_size(&question, &options, &control).unwrap().exact().unwrap();
+        let members: Rational =
+            counts.iter().zip(0..).map(|(count, size)| count * fraction(size, 1)).sum();
+        let mean = ln_of(&(members / counts.iter().sum::<Rational>())).exp();
+        let chances = marginals(&question, &options, &control).unwrap().exact().unwrap();
+        assert!((chances.iter().sum::<f64>() - mean).abs() < 1e-9 && chances[4] == 1.0);
+    }
+}
+
+#[test]
+fn fractions_come_in_lowest_terms() {
+    for seed in 0..60 {
+        let (graph, weights) = small_case(seed, 40, -2);
+        let count = exact_count(
+            &Question::new(&graph, Sets::Covers).weighted(&weights),
+            &Options::default(),
+        );
+        assert_eq!(count.to_string(), count.reduced().to_string());
+    }
 }

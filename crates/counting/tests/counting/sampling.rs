@@ -109,11 +109,28 @@ fn samples_and_marginals_in_slices_match_those_of_the_whole() {
 }
 
 #[test]
-fn batches_do_not_change_the_samples() {
+fn a_second_batch_goes_on_where_the_first_ended() {
     let graph = generators::grid(6, 6);
     let question = Question::new(&graph, Sets::Covers);
     let mut sampler =
         Sampler::new(&question, None, &Options::default(), &Control::default()).unwrap();
     let in_two = [sampler.draw(3).unwrap(), sampler.draw(200).unwrap()].concat();
     assert_eq!(Ok(in_two), draw(&question, None, &Options::default(), 203));
+}
+
+#[test]
+fn samples_of_a_dense_graph_have_its_distribution_of_sizes() {
+    let graph = generators::gnp(130, 0.5, 2);
+    let question = Question::new(&graph, Sets::IndependentSets);
+    let counts = vsets_counting::count_by_size(&question, &Options::default(), &Control::default());
+    let of_size = |size| VertexSet::from_vertices(130, 0..size);
+    let classes: Vec<_> = (0..).map(of_size).zip(counts.unwrap().exact().unwrap()).collect();
+    let mut sampler =
+        Sampler::new(&question, None, &Options::default(), &Control::default()).unwrap();
+    let drawn: Vec<_> = (0..150).flat_map(|_| sampler.draw(4).unwrap()).collect();
+    assert!(drawn.iter().all(|set| Sets::IndependentSets.concept().holds(&graph, set)));
+    assert_fits(chi_square(
+        &drawn.iter().map(|set| of_size(set.len())).collect::<Vec<_>>(),
+        &classes,
+    ));
 }
