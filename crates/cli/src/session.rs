@@ -18,7 +18,7 @@ const PROGRESS_STEPS: u64 = 1000;
 /// How long an interrupted command has to print and save what it knows.
 const INTERRUPT_GRACE: Duration = Duration::from_millis(900);
 /// Recursive searches go as deep as a dense graph has vertices. Only touched pages cost memory.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "General options")]

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+mod completions;
 mod convert;
 mod count;
 mod discover;
@@ -7,6 +8,7 @@ mod expect;
 mod generate;
 mod info;
 mod learn;
+mod man;
 mod marginals;
 mod merge;
 mod sample;
@@ -30,6 +32,8 @@ pub enum Command {
     Info(info::Args),
     Convert(convert::Args),
     Generate(generate::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -47,6 +51,8 @@ impl Command {
             Self::Info(args) => info::run(&args, session),
             Self::Convert(args) => convert::run(&args, session),
             Self::Generate(args) => generate::run(&args, session),
+            Self::Completions(args) => completions::run(&args, session),
+            Self::Man(args) => man::run(&args, session),
         }
     }
 }

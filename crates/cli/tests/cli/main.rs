@@ -3,6 +3,7 @@
 mod convert;
 mod count;
 mod discover;
+mod docs;
 mod expect;
 mod generate;
 mod info;
