@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use vsets_graph_core::io::Compression;
-use vsets_graph_core::{Concept, Stopped};
+use vsets_graph_core::{Concept, Control, Stopped};
 use vsets_teaching::{Error, Lesson, Options, PaperExamples};
 
 use crate::example_file::{self, HARD_SEARCH_LIMIT, Header, default_limit};
@@ -193,9 +193,17 @@ fn write_small(args: &Args, input: &Input, target: Target, session: &Session) ->
     };
     let taught = vsets_teaching::teach(&input.graph, lesson, &options, &control)?;
     let header = Header::new(lesson, "small", taught.lower_bound);
-    let counts = target.save(session, |out| {
+    // An interrupted search saves its best set. A later interruption abandons the file.
+    let control = match taught.cut_short {
+        Some(Error::Stopped(Stopped::Cancelled)) => &Control::default(),
+        _ => &session.control,
+    };
+    let counts = target.save(session, control, |out| {
         example_file::write(out, &header, &input.labels, |label, sink| {
-            taught.examples.listed(label).iter().try_for_each(sink)
+            taught.examples.listed(label).iter().try_for_each(|set| {
+                control.check().map_err(io::Error::other)?;
+                sink(set)
+            })
         })
     })?;
     Ok(Written { header, counts, lower_bound: taught.lower_bound, cut_short: taught.cut_short })
@@ -207,15 +215,13 @@ fn write_paper(args: &Args, input: &Input, target: Target, session: &Session) ->
         PaperExamples::new(&input.graph, lesson, args.max_listed.unwrap_or(MAX_STREAMED))?;
     let control = session.control_within(args.time_limit);
     let header = Header::new(lesson, "paper", None);
-    let counts = target.save(session, |out| {
+    let counts = target.save(session, &control, |out| {
         example_file::write(out, &header, &input.labels, |label, sink| {
             examples
                 .for_each(label, &control, |set| sink(set).map_err(Unwritten))
                 .map_err(|unwritten| unwritten.0)
         })
-    });
-    // A stream that was stopped comes back as a failure to write.
-    let counts = counts.map_err(|failure| control.check().err().map_or(failure, Failure::from))?;
+    })?;
     Ok(Written { header, counts, lower_bound: None, cut_short: None })
 }
 
@@ -231,20 +237,23 @@ impl Target<'_> {
     fn save(
         self,
         session: &Session,
+        control: &Control,
         write: impl FnOnce(&mut dyn Write) -> io::Result<[u64; 2]>,
     ) -> Outcome<[u64; 2]> {
         let mut counts = [0; 2];
         let write = |out: &mut dyn Write| write(out).map(|written| counts = written);
-        match self {
+        let saved = match self {
             Self::File(path) => session.pause_progress(|| {
                 output::to_file(path, |out| Compression::from_path(path).write(out, write))
-            })?,
+            }),
             Self::Line(line) => write(line).map_err(|error| {
                 // Half a line is no JSON.
                 line.truncate(line.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1));
                 Failure::input(error)
-            })?,
-        }
+            }),
+        };
+        // Writing that was stopped comes back as a failure to write.
+        saved.map_err(|failure| control.check().err().map_or(failure, Failure::from))?;
         Ok(counts)
     }
 }

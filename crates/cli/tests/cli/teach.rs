@@ -147,3 +147,25 @@ fn no_output_replaces_the_input_or_another_output() {
     }
     assert_eq!(fs::read_to_string(folder.path().join("g.gr")).unwrap(), graph);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interruption_while_writing_stops_the_writing() {
+    use std::io::{Read, Write};
+    use std::process::{Command, Stdio};
+
+    let mut child = Command::new(env!("CARGO_BIN_EXE_vsets"))
+        .args(["teach", "-", "--of", "dominating-sets", "--size", "4"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(b"p td 80 0\n").unwrap();
+    // The 30 MB of examples wait on the full pipe until the signal has been sent.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(!output.stdout.ends_with(b"}\n"));
+}
