@@ -232,7 +232,11 @@ impl<'a> Planner<'a> {
             // A variance far above the planned one hints at chains that change phase too late.
             let scattered = found_spread > 4.0 * self.spread() * (total / checked).max(1.0);
             let hidden = inspection.surprise > MILD_SURPRISE;
-            if (hidden || scattered) && self.annealer.split(self.problem, &inspection, &streams)? {
+            // After a failed attempt, even a mild surprise is its likely cause.
+            let suspect = attempt > 0 && inspection.surprise > 1.5;
+            if (hidden || scattered || suspect)
+                && self.annealer.split(self.problem, &inspection, &streams)?
+            {
                 continue;
             } else if hidden {
                 return Err(Setback::Doubt(Doubt::HiddenPhase));

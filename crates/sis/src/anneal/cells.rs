@@ -39,7 +39,10 @@ impl Cells {
             let core = VertexSet::from_vertices(phase.len(), risen);
             let [inside, outside] =
                 [phase, usual].map(|shares| core.iter().map(|v| shares[v]).sum::<f64>());
-            ((inside - outside) / inside.sqrt(), core, (inside + outside) / 2.0, usual)
+            // A count's deviation grows as its root. A plain midpoint would leave the phase's own
+            // small sets to chains that miss them.
+            let threshold = f64::midpoint(inside.sqrt(), outside.sqrt()).powi(2);
+            ((inside - outside) / inside.sqrt(), core, threshold, usual)
         });
         let (_, core, threshold, usual) = contrasts
             .filter(|&(contrast, ..)| contrast > LEAST_CONTRAST)

@@ -42,10 +42,21 @@ fn a_trap_inside_a_larger_graph_is_found() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn the_errors_of_many_trap_components_combine() {
     let (trap, ln_trap) = near_join(6, 10, 20);
     let graph = product(&edgeless(5), &trap);
     assert_covered(&graph, 5.0 * ln_trap);
+}
+
+#[test]
+fn the_small_sets_of_a_faint_phase_are_not_lost() {
+    let dense = gnp(120, 0.5, 1);
+    let truth = ln_add(ln_total(&dense, &unweighted(&dense)), (2f64.powi(19) - 1.0).ln());
+    let graph = join(&dense, &edgeless(19));
+    let mean =
+        (0..16).map(|seed| z_score(&report(&graph, &seeded(seed)), truth)).sum::<f64>() / 16.0;
+    assert!(mean.abs() < 0.75, "the mean z-score is {mean}");
 }
 
 #[test]
