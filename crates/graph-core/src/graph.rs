@@ -75,14 +75,7 @@ impl Graph {
             total += *offset;
             *offset = total;
         }
-        // Filling each list from its end leaves `offsets` at the starts, and sorted input sorted.
-        let mut targets = vec![0; total];
-        for (u, v) in pairs.into_iter().rev().filter(|(u, v)| u != v) {
-            for (from, to) in [(u, v), (v, u)] {
-                offsets[from as usize] -= 1;
-                targets[offsets[from as usize]] = to;
-            }
-        }
+        let targets = fill_lists(&mut offsets, pairs);
         loops.sort_unstable();
         loops.dedup();
         let mut graph = Self { offsets, targets, loops };
@@ -225,18 +218,58 @@ impl Graph {
     /// The vertices of each connected component, in breadth-first order from its least vertex.
     pub fn components(&self) -> impl Iterator<Item = Vec<usize>> + '_ {
         let mut seen = vec![false; self.vertex_count()];
+        let mut left = self.vertex_count();
         self.vertices().filter_map(move |root| {
             if std::mem::replace(&mut seen[root], true) {
                 return None;
             }
             let mut members = vec![root];
             let mut next = 0;
-            while let Some(&v) = members.get(next) {
+            // Once every vertex is found, the remaining lists hold nothing new.
+            while let Some(&v) = members.get(next).filter(|_| members.len() < left) {
                 members
                     .extend(self.neighbors(v).filter(|&u| !std::mem::replace(&mut seen[u], true)));
                 next += 1;
             }
+            left -= members.len();
             Some(members)
         })
     }
+}
+
+/// Puts each end of the `pairs`, loops aside, in the other's list. `offsets` holds the ends of the
+/// lists, and is left at their starts. Filling from the end keeps sorted input sorted.
+///
+/// In a large graph, writing straight to the lists would miss the cache every time. So entries go
+/// first to a block of consecutive vertices, with their owner in their spare low bits.
+fn fill_lists(offsets: &mut [usize], pairs: Vec<(u32, u32)>) -> Vec<u32> {
+    const BLOCKS: usize = 256;
+    const FITS_IN_CACHE: usize = 1 << 18;
+    fn push_front(targets: &mut [u32], start: &mut usize, entry: u32) {
+        *start -= 1;
+        targets[*start] = entry;
+    }
+    let vertices = offsets.len() - 1;
+    let mut targets = vec![0; offsets[vertices]];
+    let pairs = pairs.into_iter().rev().filter(|(u, v)| u != v);
+    let arcs = pairs.flat_map(|(u, v)| [(u as usize, v), (v as usize, u)]);
+    if targets.len() <= FITS_IN_CACHE {
+        arcs.for_each(|(from, to)| push_front(&mut targets, &mut offsets[from], to));
+        return targets;
+    }
+    let spare_bits = ((vertices - 1) as u32).leading_zeros();
+    let shift = vertices.div_ceil(BLOCKS).ilog2().min(spare_bits);
+    let owner = (1 << shift) - 1;
+    let mut starts: Vec<_> = offsets.chunks(owner + 1).map(|ends| ends[ends.len() - 1]).collect();
+    arcs.for_each(|(from, to)| {
+        push_front(&mut targets, &mut starts[from >> shift], to << shift | (from & owner) as u32);
+    });
+    let mut block = Vec::new();
+    for (ends, start) in offsets.chunks_mut(owner + 1).zip(starts) {
+        block.extend_from_slice(&targets[start..ends[ends.len() - 1]]);
+        for entry in block.drain(..).rev() {
+            push_front(&mut targets, &mut ends[entry as usize & owner], entry >> shift);
+        }
+    }
+    targets
 }

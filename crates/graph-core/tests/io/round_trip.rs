@@ -89,3 +89,17 @@ fn mckays_examples_are_written_byte_for_byte() {
         assert_eq!(text, line.as_bytes());
     }
 }
+
+#[test]
+fn a_graph_too_large_for_the_cache_keeps_every_edge() {
+    const VERTICES: usize = 70_001;
+    let pairs = (0..200_000).map(|at| (at * 7919 % VERTICES, at * at % (VERTICES - 5)));
+    let lines = pairs.clone().map(|(u, v)| format!("{} {}\n", u + 1, v + 1));
+    let text = format!("p tw {VERTICES} 200000\n") + &lines.collect::<String>();
+    let graph = crate::read(text).unwrap().graph;
+    let mut arcs: Vec<_> =
+        pairs.filter(|(u, v)| u != v).flat_map(|(u, v)| [(u, v), (v, u)]).collect();
+    arcs.sort_unstable();
+    arcs.dedup();
+    assert!(graph.vertices().flat_map(|u| graph.neighbors(u).map(move |v| (u, v))).eq(arcs));
+}
