@@ -48,17 +48,11 @@ impl<'a> GraphStream<'a> {
         Self { source, lines_read: 0, held: None, failed: false }
     }
 
-    /// Waits for the first line, so that an empty input is an error rather than no graphs.
-    pub(super) fn unless_empty(mut self) -> Result<Contents<'a>, ReadError> {
-        self.held = Some(self.next().ok_or_else(ReadError::empty)??);
-        Ok(Contents::Many(self))
-    }
-
     pub(super) fn into_only(self) -> Result<Loaded, ReadError> {
         match self.unless_single()? {
             Contents::One(loaded) => Ok(loaded),
             Contents::Many(stream) => {
-                let both = stream.held.expect("two lines were read ahead");
+                let both = stream.held.ok_or_else(ReadError::empty)?;
                 both.decode(0)?;
                 both.decode(1)?;
                 let cause = "a second graph starts here, but only one can be used";
@@ -69,7 +63,7 @@ impl<'a> GraphStream<'a> {
 
     /// Looks ahead for a second line, and gives the only graph if there is none.
     pub(super) fn unless_single(mut self) -> Result<Contents<'a>, ReadError> {
-        let mut batch = self.next().ok_or_else(ReadError::empty)??;
+        let Some(mut batch) = self.next().transpose()? else { return Ok(Contents::Many(self)) };
         if batch.count() == 1 {
             let Some(more) = self.next().transpose()? else {
                 return batch.decode(0).map(Contents::One);

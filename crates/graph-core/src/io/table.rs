@@ -170,7 +170,10 @@ impl Table {
         }
         let cells = first..self.bounds.len() as u32 - 1;
         if !cells.is_empty() {
-            let marked = matches!(raw.trim_ascii_start(), [b'#' | b'%', ..]);
+            // A line that starts with a tab may have its mark in a later cell.
+            let first_cell = self.bounds[first as usize]..self.bounds[first as usize + 1];
+            let marked =
+                !first_cell.is_empty() && matches!(raw.trim_ascii_start(), [b'#' | b'%', ..]);
             self.rows.push(Span { line: line as u32, cells, marked });
         }
     }
@@ -269,6 +272,11 @@ pub(super) fn split_quoted(text: &str) -> Option<(String, &str)> {
         inside.push('"');
         rest = more;
     }
+}
+
+/// Whether `text` is made of digits, and has some.
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A header's cell in lower case, without spaces and punctuation.

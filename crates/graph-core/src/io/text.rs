@@ -49,7 +49,7 @@ impl<'a> Scanner<'a> {
         while let [first, rest @ ..] = self.rest {
             match first {
                 b'\n' => break,
-                b' ' | b'\t' | b'\r' => self.rest = rest,
+                _ if first.is_ascii_whitespace() => self.rest = rest,
                 _ => return Some(*first),
             }
         }
@@ -60,7 +60,7 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn word(&mut self) -> Option<&'a [u8]> {
         self.peek()?;
-        let end = self.rest.iter().position(|&byte| is_space(byte));
+        let end = self.rest.iter().position(u8::is_ascii_whitespace);
         self.rest.split_off(..end.unwrap_or(self.rest.len()))
     }
 
@@ -70,7 +70,7 @@ impl<'a> Scanner<'a> {
         self.peek();
         let (value, digits) = leading_number(self.rest)?;
         let rest = &self.rest[digits..];
-        rest.first().is_none_or(|&byte| is_space(byte)).then(|| {
+        rest.first().is_none_or(u8::is_ascii_whitespace).then(|| {
             self.rest = rest;
             value
         })
@@ -109,11 +109,6 @@ impl<'a> Scanner<'a> {
     pub fn malformed(&self, cause: impl std::fmt::Display) -> ReadError {
         Malformed.at(self.line.max(1), cause)
     }
-}
-
-#[inline]
-fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
 #[inline]
@@ -227,7 +222,8 @@ pub(super) fn tidy(text: &mut [u8]) {
 /// Refuses the start of a file that is plainly not text.
 pub(super) fn expect_text(start: &[u8]) -> Result<()> {
     let start = &start[..start.len().min(4096)];
-    let is_binary = |byte: &&u8| byte.is_ascii_control() && !is_space(**byte) && **byte != 0x1b;
+    let is_binary =
+        |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace() && **byte != 0x1b;
     match start.iter().filter(is_binary).count() {
         count if count > 3 && count * 16 > start.len() => {
             Err(Malformed.at(1, "the file is binary data, or UTF-16 without a byte-order mark"))

@@ -38,6 +38,23 @@ const CASES: &[(&str, ErrorKind, u64, &str)] = &[
     ("New York Boston\nBoston Salem\n", Ambiguous, 1, "quotes"),
     ("from,to\n(1, 2)\n(2, 3)\n", Ambiguous, 2, "bracket"),
     ("[[1, 2], [2, 3]]\n", Malformed, 1, "JSON"),
+    ("dl n=5\nformat=edgelist1\ndata:\n1 2\n2 3\n", Malformed, 1, "UCINET"),
+    ("nodedef>name\na\nedgedef>node1,node2\na,a\n", Malformed, 1, "GDF"),
+    ("1 One\n2 Two\n3 Three\n#\n1 2\n2 3\n", Malformed, 1, "Trivial Graph Format"),
+    ("1 pp 2\n2 pp 3\n", Ambiguous, 1, "--columns 1,3"),
+    ("edge 1 2\nedge 2 3\n", Ambiguous, 1, "--columns 2,3"),
+    ("0 1 2 3 4 7\n1 2 3 4 5 8\n", Ambiguous, 1, "6 numbers"),
+    ("1,2;\n2,3;\n3,1\n", Ambiguous, 1, "punctuation"),
+    ("1:2 3\n2:1 3\n3:1 2\n", Ambiguous, 1, "punctuation"),
+    ("from,to\na,\"b,c\"\nb,c\n", Ambiguous, 2, "a list"),
+    ("node,neighbors\n1,2 3\n2,1 3\n3,1 2\n", Ambiguous, 2, "a list"),
+    ("from,to\n1,2\n3,NA\n4,NA\n", Ambiguous, 3, "missing value"),
+    ("1 2\n2 3\n-1 -1\n", Ambiguous, 3, "missing value"),
+    ("1 2\n2 3\nTime: 3s\n", Ambiguous, 3, "remark"),
+    ("a b\nb c\n//note here\n", Ambiguous, 3, "remark"),
+    ("a\tb\nb\tc\n\t#x\ty\nc\td\n", Malformed, 3, "both ends"),
+    ("1: 2\n2: 1\n3:\n\n1: 3\n2:\n3: 1\n", ManyGraphs, 5, "second graph"),
+    ("graph [ node [ id 1 graph [ node [ id 2 ] ] ] ]", Malformed, 1, "inside a node"),
     ("DQ\n", Truncated, 1, "needs 2"),
     ("DQc\nDQc\n", ManyGraphs, 2, "second graph"),
     ("graph [ node [ id 1 ]\n", Truncated, 1, "ends"),
@@ -65,6 +82,26 @@ fn each_fault_is_named_with_its_line() {
         }
         other => Some(format!("{text:?}: {:?}", other.as_ref().map(sketch))),
     });
+}
+
+#[test]
+fn lines_that_ran_together_far_down_are_noticed() {
+    let error = read("1 2\n".repeat(100) + "2 34 5\n").unwrap_err();
+    assert_eq!((error.kind(), error.line()), (Ambiguous, Some(101)));
+}
+
+#[test]
+fn odd_white_space_never_panics() {
+    for (text, ..) in CASES {
+        let breaks = text.match_indices(['\n', ' ']).map(|(at, _)| at + 1).chain([0]);
+        for (before, after) in breaks.map(|at| text.split_at(at)) {
+            for space in ["\x0c", "\x0c\n", "\x0b\n", "\u{a0}\n", "\t#", "\t#\u{e9}\t"] {
+                if let Err(error) = read([before, space, after].concat()) {
+                    assert!(!error.to_string().is_empty());
+                }
+            }
+        }
+    }
 }
 
 #[test]

@@ -50,6 +50,11 @@ const CASES: &[(Format, &str, &str)] = &[
     (Csv, "Atom,Partner\n1,2\n2,3\n", PATH),
     (Csv, "source,target\n#a,b\nb,c\nsource,target\n", "#a-b b-c"),
     (Csv, "from,to\nRe\u{301},a\nR\u{e9},b\n", "R\u{e9}-a R\u{e9}-b"),
+    (Csv, "| from | to |\n|---|:--|\n| ann | bob |\n| bob | cy |\n", PEOPLE),
+    (EdgeList, "\x0c\n1 2\n\x0c\n2 3\n", PATH),
+    (EdgeList, "1 2\n2 3\n#\n3 1\n", "1-2 1-3 2-3"),
+    (EdgeList, "1 2\n2 3\n3 4\n4 1\ns 1\ns 2\n", "1-2 1-4 1-s 2-3 2-s 3-4"),
+    (AdjacencyList, "1: 2\n#a note\n2 : 3 # another\n4:\n", PATH_AND_ONE),
     (SizedEdgeList, "4\n1 2\n2 3\n", PATH_AND_ONE),
     (SizedEdgeList, "4 2\n1 2 1\n2 3 -1\n", PATH_AND_ONE),
     (AdjacencyList, "1: 2\n2: 1, 3\n4:\n", PATH_AND_ONE),
@@ -122,5 +127,8 @@ fn options_settle_ambiguous_files() {
     assert_eq!(with("a,b\nc,d\n", |it| it.header = Some(false)), "a-b c-d");
     assert_eq!(with("a likes b\n", |it| it.columns = Some(["1".into(), "3".into()])), "a-b");
     assert_eq!(with("from,to\nann,ANN\n", |it| it.exact_names = true), "ANN-ann");
+    assert_eq!(with("from,to\nNA,EU\n", |it| it.exact_names = true), "EU-NA");
+    assert_eq!(with("1:2\n2:1,3\n4:\n", |it| it.format = Some(AdjacencyList)), PATH_AND_ONE);
+    assert_eq!(with("1 2 7 8 9\n2 3 7 8 9\n", |it| it.format = Some(EdgeList)), PATH);
     assert_eq!(with("1 2\n2 3\n", |it| it.hint = Some(Gml)), PATH);
 }

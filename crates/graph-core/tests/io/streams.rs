@@ -12,6 +12,16 @@ fn stream<'a>(input: impl Read + Send + 'a) -> GraphStream<'a> {
 }
 
 #[test]
+fn an_empty_input_has_no_graphs_once_its_format_is_named() {
+    let mut options = ReadOptions::default();
+    assert!(io::open(&b""[..], &options).is_err());
+    options.format = Some(io::Format::Graph6);
+    let Ok(Contents::Many(stream)) = io::open(&b""[..], &options) else { panic!("no stream") };
+    assert_eq!(stream.count(), 0);
+    assert!(io::read(&b""[..], &options).is_err());
+}
+
+#[test]
 fn lines_keep_their_numbers_across_batches() {
     let text = "DQc\r\n\n".repeat(50_000) + "D!c\n";
     let graphs: Vec<_> =

@@ -1,11 +1,10 @@
-//! Adjacency matrices and adjacency lists, with any separator.
+//! Adjacency matrices, with any separator.
 
-use crate::Labels;
 use crate::io::Format;
 use crate::io::draft::Draft;
 use crate::io::error::ErrorKind::{Malformed, Truncated};
 use crate::io::error::{ReadError, Result};
-use crate::io::names::{Names, composed, distinct_labels};
+use crate::io::names::{composed, distinct_labels};
 use crate::io::table::{Row, Table};
 use crate::io::text::{content_lines, real, shown};
 
@@ -210,57 +209,4 @@ pub fn read_matrix(text: &[u8]) -> Result<Draft> {
         })?;
     }
     Ok(draft)
-}
-
-/// Judges by the first `rows` of a file.
-pub fn like_list(rows: &[Row]) -> Likeness {
-    let numbered = |pair: &[Row]| match [pair[0], pair[1]].map(|row| row.cell(0).parse::<u32>()) {
-        [Ok(above), Ok(below)] => above.checked_add(1) == Some(below),
-        _ => false,
-    };
-    let Some(first) = rows.first() else { return Likeness::No };
-    if rows.iter().all(|row| row.cell(0).ends_with(':') || row.cell(1) == ":") {
-        Likeness::Sure
-    } else if first.width() > 2
-        && matches!(first.cell(0), "0" | "1")
-        && rows.len() > 2
-        && rows.windows(2).all(numbered)
-    {
-        Likeness::Possible
-    } else {
-        Likeness::No
-    }
-}
-
-/// Each line is a vertex, an optional colon, and neighbours.
-pub fn read_list(text: &[u8]) -> Result<Draft> {
-    let colons = content_lines(text, b"#%").next().is_some_and(|line| line.contains(&b':'));
-    let table = if colons { Table::parse(text, None) } else { Table::sniff(text, |_| true) }?;
-    // networkx starts its files with the command that wrote them, after a bare `#`.
-    let rows = table.rows().skip_while(|row| row.is_marked() && row.line() == 1);
-    let mut names = Names::default();
-    let mut pairs = Vec::new();
-    for row in rows {
-        let own = if colons { row.cell(0).trim_end_matches(':') } else { row.cell(0) };
-        if own.is_empty() {
-            return Err(
-                Malformed.at(row.line(), format!("{} does not start with a vertex", row.shown()))
-            );
-        }
-        let from = names.vertex(composed(own));
-        let others = row
-            .cells()
-            .skip(1)
-            .flat_map(|cell| cell.split(move |c| colons && matches!(c, ',' | ';')));
-        for other in others.filter(|&name| !matches!(name, "" | ":")) {
-            if colons && other.contains(['[', ']', '{', '}', '(', ')']) {
-                return Err(Malformed.at(
-                    row.line(),
-                    format!("{} is no list of names: remove its brackets", row.shown()),
-                ));
-            }
-            pairs.push((from, names.vertex(composed(other))));
-        }
-    }
-    Ok(Draft::new(Format::AdjacencyList, Labels::named(names.into_vec()), pairs))
 }

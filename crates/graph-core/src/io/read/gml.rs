@@ -108,6 +108,9 @@ impl<'a> Parser<'a> {
                 (Some(index), Token::Word(text) | Token::Quoted(text)) => {
                     values[index] = Some(text)
                 }
+                (_, Token::Open) if key.eq_ignore_ascii_case(b"graph") => {
+                    return Err(self.error(Malformed, "a graph inside a node or edge is not read"));
+                }
                 _ => self.skip(value, 3)?,
             }
         }

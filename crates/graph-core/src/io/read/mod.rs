@@ -1,10 +1,12 @@
 //! The parsers, and the choice among them.
 
 mod adjacency;
+mod adjacency_list;
 mod detect;
 mod dimacs;
 mod dot;
 mod edge_list;
+mod foreign;
 mod gml;
 pub(super) mod graph6;
 mod graphml;
@@ -27,7 +29,8 @@ pub(super) fn contents<'a>(mut source: Source<'a>, options: &ReadOptions) -> Res
         None => detect::is_stream(&mut source, options.hint)?,
     };
     if streams {
-        return GraphStream::new(source).unless_empty();
+        // A filter that finds no graph prints nothing, which is no fault once the format is named.
+        return Ok(Contents::Many(GraphStream::new(source)));
     }
     let binary = dimacs::split_binary(&source.buffer).is_some();
     if !binary {
@@ -47,7 +50,7 @@ pub(super) fn contents<'a>(mut source: Source<'a>, options: &ReadOptions) -> Res
     }
     let draft = match format {
         Some(format) if format.holds_many() => {
-            return GraphStream::new(Source::new(Cursor::new(bytes))?).unless_empty();
+            return Ok(Contents::Many(GraphStream::new(Source::new(Cursor::new(bytes))?)));
         }
         Some(format) => parse(format, &bytes, options),
         None => untagged::read(&bytes, options),
@@ -65,7 +68,7 @@ fn parse(format: Format, text: &[u8], options: &ReadOptions) -> Result<Draft> {
         Format::MatrixMarket => matrix_market::read(text),
         Format::EdgeList | Format::Csv => edge_list::read(text, options),
         Format::SizedEdgeList => edge_list::sized::read(text),
-        Format::AdjacencyList => adjacency::read_list(text),
+        Format::AdjacencyList => adjacency_list::read(text),
         Format::AdjacencyMatrix => adjacency::read_matrix(text),
         Format::Graph6 | Format::Sparse6 => graph6::read(text, 1),
         Format::Gml => gml::read(text),

@@ -5,12 +5,12 @@
 
 use super::adjacency::{self, Likeness};
 use super::edge_list::{self, sized};
-use super::{metis, parse};
+use super::{adjacency_list, foreign, metis, parse};
 use crate::io::draft::Draft;
-use crate::io::error::ErrorKind::{Ambiguous, Malformed};
+use crate::io::error::ErrorKind::Ambiguous;
 use crate::io::error::{ReadError, Result};
 use crate::io::table::{self, Row, Table};
-use crate::io::text::{Scanner, content_lines, real};
+use crate::io::text::{Scanner, real};
 use crate::io::{Format, ReadOptions};
 
 pub fn read(text: &[u8], options: &ReadOptions) -> Result<Draft> {
@@ -19,7 +19,7 @@ pub fn read(text: &[u8], options: &ReadOptions) -> Result<Draft> {
     }
     let outcome = by_shape(text, options);
     let starts_with_word =
-        content_lines(text, b"%#").next().is_none_or(|line| !line[0].is_ascii_digit());
+        Scanner::new(text).next_content(b"%#").is_none_or(|first| !first.is_ascii_digit());
     // Two words read as an edge, but in `road.gml` they are more likely a damaged file.
     let unconvincing = match &outcome {
         Ok(draft) => starts_with_word && draft.labels.len() == 2 * draft.pairs.len(),
@@ -42,23 +42,15 @@ fn has_keywords(format: Format) -> bool {
 }
 
 fn by_shape(text: &[u8], options: &ReadOptions) -> Result<Draft> {
-    if matches!(
-        text.trim_ascii_start(),
-        [b'{', b'"' | b'\r' | b'\n' | b' ' | b'}', ..]
-            | [b'[', b'[' | b'{' | b'(' | b'\r' | b'\n' | b' ' | b']', ..]
-    ) {
-        return Err(
-            Malformed.at(1, "this looks like JSON, which is not read: write an edge a line")
-        );
-    }
+    foreign::refuse(text)?;
     let sample = Table::sniff(table::sample(text), |_| true).unwrap_or_default();
     let rows: Vec<_> = sample.rows().filter(|row| !row.is_marked()).collect();
-    let (matrix, list) = (adjacency::like_matrix(&rows, text), adjacency::like_list(&rows));
+    let (matrix, list) = (adjacency::like_matrix(&rows, text), adjacency_list::like_list(&rows));
     let metis = metis::recognise(text).then(|| metis::read(text));
     if matrix == Likeness::Sure && !matches!(metis, Some(Ok(_))) {
         return adjacency::read_matrix(text);
     } else if list == Likeness::Sure || options.hint == Some(Format::AdjacencyList) {
-        return adjacency::read_list(text);
+        return adjacency_list::read(text);
     }
 
     let named_metis = options.hint == Some(Format::Metis);
@@ -80,10 +72,13 @@ fn by_shape(text: &[u8], options: &ReadOptions) -> Result<Draft> {
         fitting.extend(adjacency::read_matrix(text));
     }
     if list == Likeness::Possible {
-        fitting.extend(adjacency::read_list(text).ok().filter(lists_both_directions));
+        fitting.extend(adjacency_list::read(text).ok().filter(lists_both_directions));
     }
     let ragged = first_ragged(&rows, sample.separator.is_some());
-    match ragged.map_or_else(|| edge_list::read(text, options), |row| Err(ragged_error(row))) {
+    match ragged.map_or_else(
+        || as_edge_list(text, &rows, sample.separator, options),
+        |row| Err(ragged_error(row)),
+    ) {
         Ok(draft) => match metis_fault {
             Some(fault)
                 if named_metis && fitting.is_empty() && within_first_number(text, &draft) =>
@@ -98,7 +93,39 @@ fn by_shape(text: &[u8], options: &ReadOptions) -> Result<Draft> {
         }
         Err(_) => {}
     }
+    if let ([only], Some(row)) = (&fitting[..], too_wide(&rows))
+        && matches!(only.format, Format::EdgeList | Format::Csv)
+    {
+        let cause = format!("has {} numbers, and an edge has two; {OTHER_READINGS}", row.width());
+        return Err(Ambiguous.at(row.line(), format!("{} {cause}", row.shown())));
+    }
     only_reading(fitting, rows.first().map_or(1, |row| row.line()))
+}
+
+/// Reads an edge list whose first `rows` are alike. If they are pairs, so must all others be.
+fn as_edge_list(
+    text: &[u8],
+    rows: &[Row],
+    separator: Option<u8>,
+    options: &ReadOptions,
+) -> Result<Draft> {
+    let draft = edge_list::read(text, options)?;
+    if draft.dropped.weights && rows.iter().all(|row| row.width() <= 2) {
+        let table = Table::parse(text, separator).unwrap_or_default();
+        let rows: Vec<_> = table.rows().filter(|row| !row.is_marked()).collect();
+        if let Some(row) = first_ragged(&rows, separator.is_some()) {
+            return Err(ragged_error(row));
+        }
+    }
+    Ok(draft)
+}
+
+/// A first row with more numbers than two ends, a weight and a time. It is more likely part of a
+/// matrix that is not square, or all the first ends of a list that was saved on its side.
+fn too_wide<'a>(rows: &[Row<'a>]) -> Option<Row<'a>> {
+    rows.first()
+        .copied()
+        .filter(|row| row.width() > 4 && row.cells().all(|cell| real(cell).is_some()))
 }
 
 /// The first row of whole numbers with another length than the first row has. Further columns of

@@ -2,6 +2,7 @@
 //! unless a comment declares the number of vertices.
 
 mod declared;
+mod doubts;
 mod header;
 mod ids;
 mod named;

@@ -2,18 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::header::{self, Layout, named_ends, recurs, share_a_name};
+use super::doubts::{self, AS_WRITTEN};
+use super::header::{Layout, named_ends, share_a_name};
 use super::ids::Ids;
 use crate::Labels;
 use crate::io::draft::Draft;
 use crate::io::error::ErrorKind::{Ambiguous, Malformed, Truncated};
 use crate::io::error::Result;
-use crate::io::names::{Names, composed, lookalikes};
+use crate::io::names::{Names, composed};
 use crate::io::table::{Row, SAMPLE_LINES, Table, is_total};
-use crate::io::text::{line_at, real, shown};
+use crate::io::text::{line_at, real};
 use crate::io::{Format, ReadOptions};
-
-const AS_WRITTEN: &str = "give --exact-names";
 
 /// `promised` is the number of edges that a comment declares.
 pub fn read(text: &[u8], options: &ReadOptions, promised: Option<u64>) -> Result<Draft> {
@@ -25,23 +24,26 @@ pub fn read(text: &[u8], options: &ReadOptions, promised: Option<u64>) -> Result
         options.header.get_or_insert(false);
         options.exact_names = true;
     }
-    let rows = without_comments(&table, &options)?;
+    let mut rows = without_comments(&table, &options)?;
     let layout = Layout::find(&rows, separated, &options)?;
-    let (headings, data) = rows.split_at(layout.headings);
+    let headings: Vec<_> = rows.drain(..layout.headings).collect();
+    let header = headings.last().filter(|_| layout.width.is_some() && options.header.is_none());
+    // Files that were joined repeat their header.
+    rows.retain(|row| header.is_none_or(|header| !header.cells().eq(row.cells())));
+    if !options.exact_names && rows.first().is_some_and(|&row| is_rule(row)) {
+        rows.remove(0);
+    }
+    let data = &rows[..];
     if data.is_empty() && promised != Some(0) {
         return Err(Truncated.at(line_at(text, text.len()), "the file lists no edges"));
     }
     if !options.exact_names {
-        expect_only_edges(data, &layout, &options)?;
+        doubts::expect_only_edges(data, &layout, &options)?;
     }
 
     let mut names = Names::default();
     let mut pairs = Vec::with_capacity(data.len());
-    let header = headings.last().filter(|_| layout.width.is_some() && options.header.is_none());
-    // Files that were joined repeat their header.
-    for &row in
-        data.iter().filter(|row| header.is_none_or(|header| !header.cells().eq(row.cells())))
-    {
+    for &row in data {
         let ends = layout.ends.map(|column| row.cell(column));
         if ends.contains(&"") {
             let what = if is_total(row.cell(0)) {
@@ -59,7 +61,11 @@ pub fn read(text: &[u8], options: &ReadOptions, promised: Option<u64>) -> Result
         );
     }
     if options.columns.is_none() {
-        data.iter().try_for_each(|&row| expect_no_stray_names(row, &layout, separated, &names))?;
+        data.iter()
+            .try_for_each(|&row| doubts::expect_no_stray_names(row, &layout, separated, &names))?;
+        if layout.width.is_none() && layout.ends == [0, 1] {
+            doubts::expect_no_verb(data)?;
+        }
     }
 
     let names = names.into_vec();
@@ -73,7 +79,8 @@ pub fn read(text: &[u8], options: &ReadOptions, promised: Option<u64>) -> Result
         }
         None => {
             if !options.exact_names {
-                expect_clean_names(&names, data, layout.ends, separated)?;
+                doubts::expect_clean_names(&names, data, layout.ends, separated)?;
+                doubts::expect_no_remarks(data, layout.ends)?;
             }
             (Labels::named(names), pairs)
         }
@@ -83,6 +90,12 @@ pub fn read(text: &[u8], options: &ReadOptions, promised: Option<u64>) -> Result
     draft.dropped.heading_rows = headings.len();
     draft.dropped.weights = data.iter().any(|row| row.filled() > 2);
     Ok(draft)
+}
+
+/// Whether `row` is the line that Markdown and databases draw below a header.
+fn is_rule(row: Row) -> bool {
+    let is_line = |cell: &str| cell.len() >= 3 && cell.chars().all(|c| "-=:+".contains(c));
+    row.cells().all(|cell| cell.is_empty() || is_line(cell))
 }
 
 /// Whether the first rows look like edges under the separator that they were split by.
@@ -144,53 +157,6 @@ fn without_comments<'a>(table: &'a Table, options: &ReadOptions) -> Result<Vec<R
     Ok(rows)
 }
 
-/// Refuses the rows that spreadsheets have around their data: units above, and totals below.
-fn expect_only_edges(data: &[Row], layout: &Layout, options: &ReadOptions) -> Result<()> {
-    let (Some(&first), Some(&last)) = (data.first(), data.last()) else { return Ok(()) };
-    let bracketed = layout.ends.iter().all(|&end| {
-        first.cell(end).starts_with(['(', '[']) != last.cell(end).starts_with(['(', '['])
-            || first.cell(end) == "-"
-    });
-    let units = layout.width.is_some()
-        && options.header.is_none()
-        && (bracketed || header::is_above_numbers(data, first));
-    for (row, suspect, what) in
-        [(first, units, "units"), (last, data.len() > 1 && is_total(last.cell(0)), "totals")]
-    {
-        if suspect && layout.ends.iter().all(|&end| !row.cell(end).is_empty()) {
-            let mut others = data.iter().filter(|other| other.line() != row.line());
-            let name = row.cell(layout.ends[0]);
-            let is_vertex =
-                others.any(|other| layout.ends.iter().any(|&end| other.cell(end) == name));
-            if !is_vertex && (what == "totals" || !recurs(data, row, layout.ends)) {
-                let cause = format!("may be a row of {what} (delete it) or an edge ({AS_WRITTEN})");
-                return Err(Ambiguous.at(row.line(), format!("{} {cause}", row.shown())));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Refuses a row whose further cells may be neighbours, or parts of a name with a separator in it.
-fn expect_no_stray_names(row: Row, layout: &Layout, separated: bool, names: &Names) -> Result<()> {
-    let further = row.cells().skip(layout.width.unwrap_or(layout.ends[1] + 1));
-    let mut words = further
-        .take_while(|cell| !cell.starts_with(['{', '#', '%']))
-        .filter(|cell| !cell.is_empty() && real(cell).is_none());
-    let numbered = || layout.ends.iter().all(|&end| real(row.cell(end)).is_some());
-    let stray = match separated && layout.width.is_none() {
-        true => words.any(|word| names.contains(word)),
-        false => words.next().is_some() && !numbered(),
-    };
-    if stray {
-        return Err(Ambiguous.at(row.line(), format!(
-            "{} has more than two names: put quotes around a name with a space or comma in it, or give --columns 1,2 or --format {}",
-            row.shown(), Format::AdjacencyList,
-        )));
-    }
-    Ok(())
-}
-
 /// The ids, if all names are whole numbers. pandas writes 2 as `2.0`, and numpy as `2.0e+00`.
 fn whole_numbers(names: &[String], exact: bool) -> Option<Vec<u64>> {
     let number = |name: &String| match name.parse::<u64>() {
@@ -201,36 +167,4 @@ fn whole_numbers(names: &[String], exact: bool) -> Option<Vec<u64>> {
             .map(|id| id as u64),
     };
     names.iter().map(number).collect()
-}
-
-/// Refuses names that were split in the wrong place, and in a spreadsheet those that look alike.
-fn expect_clean_names(
-    names: &[String],
-    data: &[Row],
-    ends: [usize; 2],
-    separated: bool,
-) -> Result<()> {
-    let line_of = |name: &str| {
-        let row = data.iter().find(|row| ends.iter().any(|&end| composed(row.cell(end)) == name));
-        row.map_or(1, |row| row.line())
-    };
-    let is_cut =
-        |name: &&String| name.starts_with(['(', '[', '{']) && !name.contains([')', ']', '}']);
-    if let Some(name) = names.iter().find(is_cut) {
-        let cause = format!(
-            "the name {} opens a bracket and does not close it: put quotes around whole names, remove the brackets, or {AS_WRITTEN}",
-            shown(name)
-        );
-        return Err(Ambiguous.at(line_of(name), cause));
-    }
-    let numbers = || names.iter().all(|name| name.bytes().all(|byte| byte.is_ascii_digit()));
-    if let Some([first, second]) = (separated || numbers()).then(|| lookalikes(names)).flatten() {
-        let (one, two) = (shown(first), shown(second));
-        let cause = format!(
-            "{two} and {one} (line {}) may be one vertex (spell them alike) or two ({AS_WRITTEN})",
-            line_of(first)
-        );
-        return Err(Ambiguous.at(line_of(second), cause));
-    }
-    Ok(())
 }
