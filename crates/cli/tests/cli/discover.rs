@@ -130,10 +130,54 @@ fn any_name_reaches_the_command_and_the_graph_as_text() {
 }
 
 #[test]
+fn a_shell_neither_swallows_nor_runs_a_name() {
+    let project = Project::new(CLASHES);
+    let run = |command: &[&str]| {
+        project.vsets(&[&["discover", "items", "--"], command].concat()).assert()
+    };
+    let script = r#"sh test.sh "$@""#;
+    for shell in [&["sh", "-c"][..], &["env", "A=1", "/bin/bash", "-euo", "pipefail", "-c"]] {
+        run(&[shell, &[script]].concat()).code(2).stderr(contains("add the word sh"));
+    }
+    let right = || contains("  a + b\n  b + h\n");
+    run(&["sh", "-c", script, "sh"]).success().stdout(right());
+    run(&["sh", "-c", r#"sh test.sh "$0" "$@""#]).success().stdout(right());
+    run(&["sh", "-c", "sh test.sh $(echo {items} | tr , ' ')"]).success().stdout(right());
+    run(&["sh", "test.sh", "-c", "x"]).success().stdout(right());
+
+    project.write("items", "a\nb;touch made\n");
+    run(&["sh", "-ec", "echo {items}"]).code(2).stderr(contains("would become code"));
+    run(&["sh", "-c", r#"echo "$1""#, "sh", "{items}"]).success();
+    assert!(!project.0.path().join("made").exists());
+}
+
+#[test]
+fn a_graph_that_cannot_be_saved_costs_no_test() {
+    let project = Project::new(&format!("rm -rf out; {CLASHES}"));
+    let flags = ["--journal", "j", "--output", "out/graph.dot"];
+    let make_folder = || fs::create_dir(project.0.path().join("out")).unwrap();
+    make_folder();
+    project.discover(&flags).assert().code(2).stdout(contains("a + b"));
+    project.take_log();
+    make_folder();
+    assert_eq!(project.assert_clashes(&flags)["graph"], "out/graph.dot");
+    assert!(project.take_log().is_empty());
+}
+
+#[test]
+fn no_process_outlives_its_test() {
+    // Each sleeper holds standard error open, so the output ends only if all are killed.
+    let project = Project::new("sleep 60 &");
+    let started = std::time::Instant::now();
+    project.discover(&["--show-output"]).assert().success();
+    assert!(started.elapsed() < Duration::from_secs(60));
+}
+
+#[test]
 fn no_file_is_lost_to_the_graph() {
     let project = Project::new(CLASHES);
     project.write("conflicts.dot", "mine");
-    for output in ["./items", "journal", "nowhere/graph.dot", "graph.csv"] {
+    for output in ["./items", "journal", "nowhere/graph.dot", ".", "graph.csv", "graph.g6"] {
         project.discover(&["--journal", "journal", "--output", output]).assert().code(2);
     }
     assert!(!project.0.path().join("log").exists());
@@ -145,6 +189,7 @@ fn no_file_is_lost_to_the_graph() {
 fn a_larger_conflict_is_reported_whole() {
     let project = Project::new("if on a && on d && on g; then kill -SEGV $$; fi");
     let said = contains("Larger conflicts:\n  a + d + g\n").and(contains("leaves out the larger"));
+    let said = said.and(contains("# at most this many"));
     project.discover(&[]).assert().success().stdout(said.and(contains("Pairs").not()));
 }
 
@@ -183,7 +228,8 @@ fn a_command_that_cannot_test_stops_the_run() {
 #[test]
 fn a_breach_of_the_assumption_ends_with_code_3() {
     let project = Project::new("! on d || on e");
-    let run = project.discover(&["--json"]).assert().code(3).stderr(contains("--requires"));
+    let said = contains("--requires").and(predicate::str::is_match("differ in:[a-h ]* e").unwrap());
+    let run = project.discover(&["--json"]).assert().code(3).stderr(said);
     let result: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
     assert_eq!((&result["conflicts"], &result["graph"]), (&json!([]), &Value::Null));
     assert_eq!(result["contradictions"].as_array().unwrap().len(), 2);

@@ -1,15 +1,17 @@
 //! The graph that `count`, `sample` and `teach` take.
 
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use vsets_graph_core::io::{Compression, Format, Writer};
+use vsets_graph_core::io::{Format, Writer};
 use vsets_graph_core::{Graph, Labels};
 
 use super::items::Items;
 use super::{Args, Find};
 use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::graph_output;
+use crate::session::Session;
 
 pub struct Destination<'a> {
     /// The user's choice, which may be overwritten.
@@ -31,18 +33,17 @@ impl<'a> Destination<'a> {
             Err(Failure::input(format!("{name}: {cause}")))
         };
         let (edgeless, labels) = (Graph::from_edges(names.len(), []), Labels::named(names.into()));
-        if let Err(error) = Writer::new(format, &edgeless, &labels) {
-            return fault(&format!("{error}; give --output a name in .dot or .graphml"));
-        }
-        if let Some(path) = path {
-            let mut inputs = [Some(&args.items), args.journal.as_ref()].into_iter().flatten();
-            if path == Path::new("-") {
-                return fault("standard output is for the report");
-            } else if path.is_dir() || resolved(path).is_none() {
-                return fault("this is a folder, or its folder does not exist");
-            } else if inputs.any(|input| resolved(input) == resolved(path)) {
-                return fault("the graph would overwrite the items or the journal");
-            }
+        let unfit = match Writer::new(format, &edgeless, &labels) {
+            Ok(writer) if writer.writes_labels() => None,
+            Ok(_) => Some(format!("{format} would put numbers in place of the items' names")),
+            Err(error) => Some(error.to_string()),
+        };
+        if let Some(cause) = unfit {
+            return fault(&format!("{cause}; give --output a name in .dot or .graphml"));
+        } else if path == Some(Path::new("-")) {
+            return fault("standard output is for the report");
+        } else if let Err(error) = check_writable(path) {
+            return fault(&format!("{error}; give another --output, or --no-output"));
         }
         let default_stem = if args.find == Find::Needs { "needs" } else { "conflicts" };
         Ok(Some(Self { path, format, default_stem }))
@@ -51,7 +52,13 @@ impl<'a> Destination<'a> {
     /// Writes the graph of the items that leave a choice, if there are any, and says where.
     ///
     /// The others are in every working set or in none, and as loops they would stop `teach`.
-    pub fn save(&self, graph: &Graph, items: &Items, pinned: &[usize]) -> Outcome<Option<PathBuf>> {
+    pub fn save(
+        &self,
+        graph: &Graph,
+        items: &Items,
+        pinned: &[usize],
+        session: &Session,
+    ) -> Outcome<Option<PathBuf>> {
         let is_open = |v: &usize| !graph.has_loop(*v) && pinned.binary_search(v).is_err();
         let kept: Vec<_> = graph.vertices().filter(is_open).collect();
         if kept.is_empty() {
@@ -63,8 +70,7 @@ impl<'a> Destination<'a> {
         let writer = Writer::new(self.format, &graph, &labels).map_err(Failure::input)?;
         writer.write(&mut text).map_err(Failure::input)?;
         let path = self.path.map_or_else(|| self.default_path(&text), Path::to_owned);
-        let compression = Compression::from_path(&path);
-        output::to_file(&path, |out| compression.write(out, |out| out.write_all(&text)))?;
+        graph_output::save(&path, session, |out| out.write_all(&text))?;
         Ok(Some(path))
     }
 
@@ -82,9 +88,16 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// The real path of a file that need not exist yet, if its folder does.
-fn resolved(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder)
+/// Fails unless a file can be made at `path`, or without one in the current folder.
+fn check_writable(path: Option<&Path>) -> io::Result<()> {
+    let folder = match path {
+        None => PathBuf::from("."),
+        Some(path) if path.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        // A device or a pipe is written in place.
+        Some(path) if path.exists() && !path.is_file() => return Ok(()),
+        Some(path) => {
+            path.canonicalize().or_else(|_| std::path::absolute(path))?.with_file_name("")
+        }
+    };
+    tempfile::tempfile_in(folder).map(drop)
 }

@@ -1,12 +1,11 @@
 //! The names of the items, and what the user has declared about them.
 
-use std::borrow::Cow;
-
 use vsets_graph_core::io::read_items;
 
 use super::Args;
 use crate::failure::{Failure, Outcome};
 use crate::input;
+use crate::output::shown;
 use crate::session::Session;
 
 pub struct Items {
@@ -44,12 +43,6 @@ impl Items {
     pub fn names_of(&self, items: impl IntoIterator<Item = usize>) -> Vec<&str> {
         items.into_iter().map(|item| self.names[item].as_str()).collect()
     }
-}
-
-/// A name for people to read, in quotes if it could pass for two or could disturb a terminal.
-pub fn shown(name: &str) -> Cow<'_, str> {
-    let is_unclear = |c: char| c.is_whitespace() || c.is_control() || c == '"';
-    if name.contains(is_unclear) { format!("{name:?}").into() } else { name.into() }
 }
 
 /// The names of `items`, with `between` them.

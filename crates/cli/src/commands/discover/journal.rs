@@ -121,6 +121,9 @@ impl Journal {
         options: &mut Options,
         session: &Session,
     ) -> Outcome<Self> {
+        if path == Path::new("-") {
+            return Err(fault(path, "a journal must be a plain file"));
+        }
         let file = File::options().read(true).append(true).create(true).open(path);
         let file = file.map_err(|error| fault(path, error))?;
         // Some network file systems cannot lock, which is no reason to refuse them.

@@ -26,6 +26,7 @@ use self::report::Findings;
 use self::runner::Runner;
 use crate::arguments;
 use crate::failure::{Failure, Outcome};
+use crate::input;
 use crate::session::Session;
 
 /// The last pass wants few sets, but not at the price of a long search for them.
@@ -35,7 +36,7 @@ const TEACHING_EFFORT: f64 = 0.01;
 ///
 /// The chosen names are appended to COMMAND, unless an argument holds {items}, which becomes the
 /// names joined by the separator, or {items-file}, which becomes the path of a file that lists them.
-/// No shell is involved.
+/// No shell is involved. To use one, end the command with: sh -c 'my-test "$@"' sh
 ///
 /// Exit code 0 means that the subset works. Codes 125 to 127 stop the search. Any other code, or
 /// death by a signal, is a failure. The search assumes that adding items never repairs a failure.
@@ -62,7 +63,7 @@ pub struct Args {
     /// Save each answer here, and resume from it
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Graph file to write [default: a new conflicts.dot or needs.dot]
+    /// Graph file to write, in .dot or .graphml [default: a new conflicts.dot or needs.dot]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write no graph file
@@ -72,7 +73,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", default_value = ",", allow_hyphen_values = true)]
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     separator: String,
-    /// Kill a test, with all that it started, after this long
+    /// Kill a test, with all that it started, after this long, such as 90s or 5m
     #[arg(long, value_name = "TIME", value_parser = arguments::duration)]
     timeout: Option<Duration>,
     /// What a time-out means
@@ -131,6 +132,8 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     options.positives = Some(positives);
     let open = |path| Journal::open(path, args, &items, &mut options, session);
     let journal = args.journal.as_deref().map(open).transpose()?;
+    // The journal exists by now, so that every spelling of its path resolves.
+    input::check_distinct([Some(&*args.items), args.journal.as_deref(), args.output.as_deref()])?;
 
     let mut oracle = Recording {
         item_count: items.names.len(),
@@ -141,9 +144,6 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     };
     let report = discover::run(&mut oracle, &options, &session.control);
     let Recording { journal, tally, failure, .. } = oracle;
-    if let Some(journal) = journal {
-        journal.close(&report)?;
-    }
 
     let findings = Findings { args, items: &items, report: &report, tally };
     let verdict = failure.map_or_else(|| findings.verdict(&tester.last_complaint()), Err);
@@ -151,11 +151,13 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         return verdict;
     }
     let saved = match destination.filter(|_| verdict.is_ok()) {
-        Some(destination) => destination.save(&report.graph, &items, &report.pinned),
+        Some(destination) => destination.save(&report.graph, &items, &report.pinned, session),
         None => Ok(None),
     };
+    // A finished journal is never replayed, so it stays open until the graph is safe.
+    let closed = journal.filter(|_| saved.is_ok()).map_or(Ok(()), |journal| journal.close(&report));
     let printed = findings.print(saved.as_ref().ok().and_then(Option::as_deref), session);
-    verdict.and(saved).and(printed)
+    verdict.and(saved).and(closed).and(printed)
 }
 
 fn positives(graph: &Graph, seed: u64, control: &Control) -> Result<Vec<Vec<usize>>, Error> {

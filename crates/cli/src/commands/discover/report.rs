@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use vsets_graph_core::Concept;
+use vsets_graph_core::{Concept, VertexSet};
 use vsets_learning::Error;
 use vsets_learning::discover::{Answers, Doubt, Report};
 
@@ -12,12 +12,14 @@ use super::items::{Items, listed};
 use super::{Args, Find, OnTimeout, Tally};
 use crate::failure::{Failure, Outcome};
 use crate::session::Session;
+use crate::wording::counted;
 
 /// The words that differ between the two questions.
 struct Wording {
     /// The working sets, in the graph file.
     concept: Concept,
     noun: &'static str,
+    nouns: &'static str,
     /// Over the findings of one item, of two, and of more.
     headings: [&'static str; 3],
     between: &'static str,
@@ -28,6 +30,7 @@ struct Wording {
 const CONFLICTS: Wording = Wording {
     concept: Concept::IndependentSet,
     noun: "conflict",
+    nouns: "conflicts",
     headings: ["Items that fail alone", "Pairs that conflict", "Larger conflicts"],
     between: " + ",
     assumption: "adding items never repairs a failure",
@@ -37,6 +40,7 @@ const CONFLICTS: Wording = Wording {
 const NEEDS: Wording = Wording {
     concept: Concept::Cover,
     noun: "needed group",
+    nouns: "needed groups",
     headings: [
         "Items that are needed",
         "Pairs of which one is needed",
@@ -75,10 +79,12 @@ impl Findings<'_> {
             }
             Doubt::NotMonotone { fails, works } => format!(
                 "the search assumes that {}, and repeated tests show otherwise:{}{}\n\
+                 They differ in: {}\n\
                  If one item depends on another, say so with --requires or --pin.",
                 self.wording().assumption,
                 self.evidence(fails),
-                self.evidence(works)
+                self.evidence(works),
+                self.difference(&fails.set, &works.set)
             ),
             Doubt::Flaky(answers) => {
                 format!("the test is too flaky to settle by repeats:{}", self.evidence(answers))
@@ -90,6 +96,11 @@ impl Findings<'_> {
     fn evidence(&self, Answers { set, passes, failures }: &Answers) -> String {
         let names = listed(&self.items.names, set.iter(), " ");
         format!("\n  worked {passes} and failed {failures} times: {names}")
+    }
+
+    fn difference(&self, one: &VertexSet, other: &VertexSet) -> String {
+        let items = (0..one.universe()).filter(|&item| one.contains(item) != other.contains(item));
+        listed(&self.items.names, items, " ")
     }
 
     pub fn print(&self, graph: Option<&Path>, session: &Session) -> Outcome {
@@ -139,12 +150,12 @@ impl Findings<'_> {
         write!(
             out,
             "Found {} among {} in {}",
-            counted(report.conflicts.len() as u64, wording.noun),
-            counted(names.len() as u64, "item"),
-            counted(self.tally.tests, "test")
+            counted(report.conflicts.len() as u64, wording.noun, wording.nouns),
+            counted(names.len() as u64, "item", "items"),
+            counted(self.tally.tests, "test", "tests")
         )?;
         if self.args.jobs.get() > 1 {
-            write!(out, " and {}", counted(report.rounds, "round"))?;
+            write!(out, " and {}", counted(report.rounds, "round", "rounds"))?;
         }
         writeln!(out, ".")?;
         let kind = |set: &Vec<usize>| set.len().min(3) - 1;
@@ -179,6 +190,9 @@ impl Findings<'_> {
         if !report.pinned.is_empty() {
             let pinned = listed(&self.items.names, report.pinned.iter().copied(), " ");
             writeln!(out, "These were on in every test: {pinned}")?;
+            if self.args.find == Find::Conflicts && !report.conflicts.is_empty() {
+                writeln!(out, "They may have a part in any conflict, and are not listed in it.")?;
+            }
         } else if self.args.find == Find::Needs {
             writeln!(out, "No test ran with every item off.")?;
         }
@@ -186,14 +200,14 @@ impl Findings<'_> {
             writeln!(out, "An item was only ever on together with what it requires.")?;
         }
         if report.unexplained > 0 {
-            let failures = counted(report.unexplained as u64, "more failure");
+            let failures = counted(report.unexplained as u64, "more failure", "more failures");
             writeln!(
                 out,
                 "--max-larger left {failures} unexplained, and cut the last pass short."
             )?;
         }
         if report.outvoted > 0 {
-            let answers = counted(report.outvoted, "answer");
+            let answers = counted(report.outvoted, "answer", "answers");
             writeln!(out, "The test is flaky: repeats outvoted {answers}.")?;
         }
         if self.tally.timeouts > 0 {
@@ -202,7 +216,7 @@ impl Findings<'_> {
             writeln!(
                 out,
                 "{} timed out, and counted as {meaning}.",
-                counted(self.tally.timeouts, "test")
+                counted(self.tally.timeouts, "test", "tests")
             )?;
         }
         Ok(())
@@ -221,14 +235,19 @@ impl Findings<'_> {
         if !report.pinned.is_empty() {
             writeln!(out, "It leaves out the items that are always on.")?;
         }
-        if report.conflicts.iter().any(|set| set.len() > 2) || report.unexplained > 0 {
-            writeln!(out, "It leaves out the larger {}s, so some of its sets fail.", wording.noun)?;
+        let has_larger = report.conflicts.iter().any(|set| set.len() > 2) || report.unexplained > 0;
+        if has_larger {
+            writeln!(out, "It leaves out the larger {}, so some of its sets fail.", wording.nouns)?;
         }
         if !self.items.requirements.is_empty() {
             writeln!(out, "It leaves out the requirements, so some of its sets break them.")?;
         }
+        let total = match has_larger || !self.items.requirements.is_empty() {
+            true => "at most this many configurations work",
+            false => "how many configurations work",
+        };
         let steps = [
-            ("count", "", "how many configurations work"),
+            ("count", "", total),
             ("sample", " -n 10", "random ones"),
             ("teach", "", "a small regression suite"),
         ];
@@ -238,8 +257,4 @@ impl Findings<'_> {
         }
         Ok(())
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -29,37 +29,25 @@ pub struct Runner<'a> {
     complaint: String,
 }
 
-/// A test that is under way. Dropping it kills its process group.
+/// A test that is under way. Dropping it kills its process group, even if the test has exited:
+/// a server left behind by one test would answer for the next.
 struct Job {
     position: usize,
     child: Box<dyn ChildWrapper>,
     started: Instant,
-    has_exited: bool,
 }
 
 impl Drop for Job {
     fn drop(&mut self) {
-        if !self.has_exited {
-            // This fails only if the group is gone already.
-            let _ = self.child.kill();
-        }
+        // This fails only if the group is gone already.
+        let _ = self.child.kill();
     }
 }
 
 impl<'a> Runner<'a> {
     pub fn new(args: &'a Args, names: &'a [String], control: &'a Control) -> Outcome<Self> {
         let template = Template::new(&args.command[1..], &args.separator);
-        let separator = &args.separator;
-        for name in names {
-            if template.joins_names() && name.contains(separator) {
-                return Err(Failure::input(format!(
-                    "the item {name:?} holds the separator {separator:?}; give another --separator"
-                )));
-            } else if template.needs_file() && name.contains(['\n', '\r']) {
-                let cause = "holds a line break, so {items-file} cannot list it";
-                return Err(Failure::input(format!("the item {name:?} {cause}")));
-            }
-        }
+        template.check(&args.command, names).map_err(Failure::Input)?;
         let folder = tempfile::Builder::new().prefix("vsets-").tempdir();
         let folder =
             folder.map_err(|error| Failure::input(format!("temporary folder: {error}")))?;
@@ -91,7 +79,7 @@ impl<'a> Runner<'a> {
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        Ok(Job { position, child: command.spawn()?, started: Instant::now(), has_exited: false })
+        Ok(Job { position, child: command.spawn()?, started: Instant::now() })
     }
 
     fn cannot_run(&self, error: &io::Error) -> Failure {
@@ -108,7 +96,6 @@ impl<'a> Runner<'a> {
     /// The job's answer, if it has one by now.
     fn poll(&mut self, job: &mut Job) -> Outcome<Option<Answer>> {
         if let Some(status) = job.child.try_wait().map_err(|error| self.cannot_run(&error))? {
-            job.has_exited = true;
             // A signal that was meant for everyone has killed the test too, and is no answer.
             self.control.check()?;
             return self.judge(status, job.position).map(Some);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 const NAMES: &str = "{items}";
 const FILE: &str = "{items-file}";
+const SHELLS: [&str; 6] = ["sh", "ash", "bash", "dash", "ksh", "zsh"];
 
 /// The arguments of the command, cut at their placeholders.
 pub struct Template<'a> {
@@ -24,7 +25,37 @@ impl<'a> Template<'a> {
         Self { arguments: arguments.iter().map(|argument| pieces(argument)).collect(), separator }
     }
 
-    pub fn joins_names(&self) -> bool {
+    /// Fails with the reason unless `command` would get each of `names`, whole and as text.
+    pub fn check(&self, command: &[String], names: &[String]) -> Result<(), String> {
+        let (separator, script) = (self.separator, shell_script(command));
+        let is_in_script = script.is_some_and(|at| pieces(&command[at]).contains(&Piece::Names));
+        let is_code = |c: char| !c.is_alphanumeric() && !"-_.,:/@=+%".contains(c);
+        for name in names {
+            let cause = if self.joins_names() && name.contains(separator) {
+                format!("holds the separator {separator:?}; give another --separator")
+            } else if self.needs_file() && name.contains(['\n', '\r']) {
+                format!("holds a line break, so {FILE} cannot list it")
+            } else if is_in_script && name.contains(is_code) {
+                format!("would become code in the script; use \"$1\" there, and add: sh {NAMES}")
+            } else {
+                continue;
+            };
+            return Err(format!("the item {name:?} {cause}"));
+        }
+        let ignores_zero = |at: usize| !command[at].contains("$0") && !command[at].contains("${0");
+        if self.appends() && script.is_some_and(|at| at + 1 == command.len() && ignores_zero(at)) {
+            return Err("the shell would take the first item for $0, and leave it out of \"$@\"; \
+                        add the word sh after the script"
+                .into());
+        }
+        Ok(())
+    }
+
+    fn appends(&self) -> bool {
+        !self.joins_names() && !self.needs_file()
+    }
+
+    fn joins_names(&self) -> bool {
         self.arguments.iter().flatten().any(|piece| *piece == Piece::Names)
     }
 
@@ -40,9 +71,28 @@ impl<'a> Template<'a> {
             Piece::File => file.into(),
         };
         let filled = self.arguments.iter().map(|pieces| pieces.iter().map(text).collect());
-        let appended = if self.joins_names() || self.needs_file() { &[] } else { names };
+        let appended = if self.appends() { names } else { &[] };
         filled.chain(appended.iter().map(OsString::from)).collect()
     }
+}
+
+/// The position of the script in a command such as `env A=1 bash -ec SCRIPT`.
+fn shell_script(command: &[String]) -> Option<usize> {
+    let is_shell = |word: &String| {
+        Path::new(word).file_name().is_some_and(|name| SHELLS.iter().any(|shell| name == *shell))
+    };
+    let shell = command.iter().position(is_shell)?;
+    let mut takes_script = false;
+    for at in shell + 1..command.len() {
+        let (before, word) = (&command[at - 1], &command[at]);
+        if word.starts_with('-') {
+            takes_script |= !word.starts_with("--") && word.contains('c');
+        } else if !(before.starts_with('-') && before.ends_with('o')) {
+            // The first word that is neither an option nor, as in `-o pipefail`, the value of one.
+            return takes_script.then_some(at);
+        }
+    }
+    None
 }
 
 fn pieces(argument: &str) -> Vec<Piece<'_>> {
