@@ -143,6 +143,14 @@ struct Minimum {
     minimum_covers: String,
 }
 
+/// All the digits. The general way is slow enough to show in a stream of tiny graphs.
+fn digits(value: &Rational) -> String {
+    match u64::try_from(value.numer()) {
+        Ok(short) if value.is_integer() => short.to_string(),
+        _ => value.to_string(),
+    }
+}
+
 fn log10(value: &Rational) -> Option<f64> {
     (value.numer().sign() == Sign::Plus).then(|| ln_of(value) / LN_10)
 }
@@ -180,7 +188,7 @@ impl CountReport {
             Finding::Exact { by_size, .. } => {
                 let entry = |(size, count): (usize, &Rational)| SizeJson {
                     size,
-                    count: count.to_string(),
+                    count: digits(count),
                     log10: log10(count),
                     log10_interval: None,
                 };
@@ -226,7 +234,7 @@ impl CountReport {
             }
             Finding::Exact { total, method, .. } => ValueJson {
                 exact: true,
-                count: Some(total.to_string()),
+                count: Some(digits(total)),
                 log10: log10(total),
                 method,
                 log10_bounds: None,
@@ -305,11 +313,11 @@ impl CountReport {
             format!("~{}", scientific(ln_value / LN_10, earned_digits(error)))
         };
         let cells: Vec<String> = match &self.finding {
-            Finding::Exact { total, by_size: None, .. } => return writeln!(out, "{total}"),
-            Finding::Exact { by_size: Some(counts), .. } if counts.is_empty() => vec!["0".into()],
-            Finding::Exact { by_size: Some(counts), .. } => {
-                counts.iter().map(Rational::to_string).collect()
+            Finding::Exact { total, by_size: None, .. } => {
+                return writeln!(out, "{}", digits(total));
             }
+            Finding::Exact { by_size: Some(counts), .. } if counts.is_empty() => vec!["0".into()],
+            Finding::Exact { by_size: Some(counts), .. } => counts.iter().map(digits).collect(),
             Finding::Estimated { by_size: Some(sizes), .. } => {
                 let mut cells = vec!["?".into(); sizes.last().map_or(0, |last| last.size) + 2];
                 sizes

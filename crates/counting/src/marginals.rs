@@ -1,24 +1,28 @@
 //! The chance of each vertex to be in a random set.
 //!
 //! These are the derivatives of the recorded count. But a dense graph is counted far more quickly
-//! than it is recorded, and falls to a fraction once a vertex is taken, so there it pays to count
-//! the sets with each vertex.
+//! than it is recorded, so branching carries them along itself.
 
-use vsets_graph_core::Control;
+use vsets_graph_core::{Control, Graph};
 use vsets_sis::Marginals;
 
 use crate::algebra::{Float, Semiring, product};
 use crate::branching::{self, Style};
 use crate::instance::Instance;
-use crate::meter::{self, Halt};
+use crate::meter::Halt;
+use crate::plan::Method;
 use crate::slice::Slice;
-use crate::solver::Solver;
-use crate::{Answer, Error, Options, Question, Rational};
+use crate::solver::{Solver, induced};
+use crate::{Answer, Error, Options, Question};
 
 /// Exact marginals may take this many times the budget of a count.
 const ALLOWANCE: f64 = 2.0;
 /// A tick of recording takes longer: it has one thread, and its circuit is read twice more.
 const RECORDING_PENALTY: f64 = 4.0;
+/// Less work than this does not repay the search for a plan.
+const MIN_RECORDING_TICKS: f64 = 1e5;
+/// Plain floats hold weights and counts with logarithms up to this, with room to spare.
+const MAX_PLAIN_LN: f64 = 600.0;
 
 /// For each vertex, the probability that it is in a set drawn in proportion to its weight.
 ///
@@ -74,67 +78,57 @@ fn lift(instance: &Instance<'_>, chances: &[f64]) -> Vec<f64> {
 }
 
 fn exact_chances(instance: &Instance<'_>, solver: &Solver<'_>) -> Result<Vec<f64>, Halt> {
-    let ticks = recounting_ticks(instance);
-    if ticks > solver.meter.ticks_left() || ticks.is_infinite() {
-        return by_derivatives(instance, solver);
-    }
-    match solver.within(ticks / RECORDING_PENALTY, |solver| by_derivatives(instance, solver)) {
-        Err(Halt::Work) => by_recounting(instance, solver),
-        done => done,
-    }
-}
-
-/// The predicted ticks of [`by_recounting`], from a few of the vertices.
-fn recounting_ticks(instance: &Instance<'_>) -> f64 {
-    const PROBED: usize = 6;
-    let graph = &*instance.graph;
-    let n = graph.vertex_count();
-    // Each count copies the graph, which no sparse or small one repays.
-    if instance.cliques || n <= 32 || graph.edge_count() * 20 < n * n {
-        return f64::INFINITY;
-    }
-    let weights = instance.scaled().weights;
-    let with_vertex = |probe: usize| {
-        let [_, slice] =
-            Slice::whole(graph).split(graph, false, (2 * probe + 1) * n / (2 * PROBED));
-        let rest = slice.conflicts(graph, false);
-        let (ticks, search_ticks) =
-            branching::predict(&rest, Style::of(&slice.weights(&weights)), 2);
-        ticks + 5.0 * search_ticks + 50.0 * (n + rest.edge_count()) as f64
-    };
-    (0..PROBED).map(with_vertex).sum::<f64>() * n as f64 / PROBED as f64
-}
-
-fn by_recounting(instance: &Instance<'_>, solver: &Solver<'_>) -> Result<Vec<f64>, Halt> {
-    let (graph, weights) = (&*instance.graph, instance.scaled().weights);
-    let as_float = |count| Float::from(&Rational::from_integer(count));
-    let total = as_float(solver.count(graph, weights.clone())?);
-    meter::map_all(graph.vertices().collect(), true, |v| {
-        if graph.has_loop(v) {
-            return Ok(0.0);
-        }
-        let [_, slice] = Slice::whole(graph).split(graph, false, v);
-        let count = solver.count(&slice.conflicts(graph, false), slice.weights(&weights))?;
-        Ok(as_float(count * slice.factor(&weights)).share_of(&total).0.min(1.0))
-    })
-}
-
-fn by_derivatives(instance: &Instance<'_>, solver: &Solver<'_>) -> Result<Vec<f64>, Halt> {
     let weights: Vec<Float> = instance.member_weights().iter().map(Float::from).collect();
     let (mut total, mut with_vertex) = (Float::zero(), vec![Float::zero(); weights.len()]);
     Slice::refine(instance.slices(), &instance.graph, instance.cliques, &solver.meter, |slice| {
-        let (circuit, output) =
-            solver.record(&slice.conflicts(&instance.graph, instance.cliques))?;
-        let values = circuit.evaluate(slice.weights(&weights));
+        let conflicts = slice.conflicts(&instance.graph, instance.cliques);
+        let (count, parts) = derivatives(&conflicts, &slice.weights(&weights), solver)?;
         let factor = product(slice.taken.iter().map(|&v| weights[v]));
-        let whole = values[output.index()].mul(&factor);
-        total.add(&whole);
-        slice.taken.iter().for_each(|&v| with_vertex[v].add(&whole));
-        for (&v, weight) in slice.open.iter().zip(circuit.weights_with_each_vertex(&values, output))
-        {
-            with_vertex[v].add_product(&weight, &factor);
-        }
+        total.add_product(&count, &factor);
+        slice.taken.iter().for_each(|&v| with_vertex[v].add_product(&count, &factor));
+        slice
+            .open
+            .iter()
+            .zip(parts)
+            .for_each(|(&v, part)| with_vertex[v].add_product(&part, &factor));
         Ok(())
     })?;
     Ok(with_vertex.iter().map(|weight| weight.share_of(&total).0.min(1.0)).collect())
+}
+
+/// The count of a graph, and the part of it that holds each vertex.
+fn derivatives(
+    graph: &Graph,
+    weights: &[Float],
+    solver: &Solver<'_>,
+) -> Result<(Float, Vec<Float>), Halt> {
+    let plain: Vec<f64> = weights.iter().map(|&weight| weight.into()).collect();
+    let ln_weights: Vec<f64> = plain.iter().map(|weight| weight.ln()).collect();
+    let in_range = ln_weights.iter().all(|ln| ln.abs() < MAX_PLAIN_LN)
+        && vsets_sis::ln_upper_bound(graph, &ln_weights) < MAX_PLAIN_LN;
+    if !in_range {
+        let (circuit, output) = solver.record(graph)?;
+        return Ok(circuit.derivatives(weights.iter().copied(), output));
+    }
+    let by_recording = |solver: &Solver<'_>| {
+        let (circuit, output) = solver.record(graph)?;
+        let (count, parts) = circuit.derivatives(plain.iter().copied(), output);
+        Ok((count.into(), parts.into_iter().map(Float::from).collect()))
+    };
+    let usable: Vec<usize> = graph.vertices().filter(|&v| !graph.has_loop(v)).collect();
+    let loopless = induced(graph, &usable);
+    let (ticks, _) = branching::predict(&loopless, Style::Marginals, 6);
+    if ticks > solver.meter.ticks_left() || ticks.is_infinite() {
+        return by_recording(solver);
+    }
+    match solver.within(ticks / RECORDING_PENALTY - MIN_RECORDING_TICKS, by_recording) {
+        Err(Halt::Work) => solver.note_use(&Method::Branching),
+        done => return done,
+    }
+    solver.meter.announce(ticks, 0.0);
+    let plain: Vec<f64> = usable.iter().map(|&v| plain[v]).collect();
+    let gradient = branching::count_with_marginals(&loopless, &plain, &solver.meter)?;
+    let mut parts = vec![Float::zero(); weights.len()];
+    gradient.with_vertex.into_iter().for_each(|(v, part)| parts[usable[v as usize]] = part.into());
+    Ok((gradient.total.into(), parts))
 }

@@ -11,6 +11,8 @@ use crate::sweep;
 
 /// The share of a plan's predicted work that may go into looking for a better one.
 const SEARCH_SHARE: f64 = 0.15;
+/// The share is halved once the search has taken this many times as long as its last real gain.
+const STAGNATION: f64 = 4.0;
 /// The most ticks of search, whatever the plan costs.
 const MAX_SEARCH: f64 = 2e10;
 /// Search seldom gains more than this factor after its first rounds.
@@ -99,8 +101,10 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
         return best;
     }
     let mut search = Search::new(best.search_ticks);
+    let mut last_gain = 0.0;
     for round in 0.. {
-        let left = setting.search_limit(&best) - search.spent;
+        let patience = if search.spent > STAGNATION * last_gain { 0.5 } else { 1.0 };
+        let left = patience * setting.search_limit(&best) - search.spent;
         let max_ticks = if round == 0 || round < Search::FIRST_ROUNDS && best.ticks > setting.budget
         {
             // Enough for a narrow graph of this size.
@@ -116,6 +120,9 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
             let (ticks, bytes) = sweep::cost(&found.load, n, setting.value_bytes);
             let bytes = bytes + setting.recorded_bytes(ticks);
             let ticks = setting.effective_ticks(ticks, bytes);
+            if ticks < 0.8 * best.ticks {
+                last_gain = search.spent;
+            }
             if ticks < best.ticks {
                 let method = Method::Sweep(Box::new(found.tree));
                 best = Plan { method, ticks, bytes, pivots: found.load.pivots, search_ticks: 0.0 };
@@ -190,9 +197,11 @@ impl Search {
         control: &Control,
     ) -> Vec<Found> {
         let strategies = self.strategies(round, max_ticks);
+        let to_beat = (ceiling / sweep::MIN_TICKS_PER_STATE).min(self.fewest_states());
         let attempt = |index: usize| {
             let (strategy, seed) = (strategies[index], 2 * round + index as u64);
-            Attempt { strategy, seed, front: &self.front.0, ceiling, max_ticks }.run(graph, control)
+            Attempt { strategy, seed, front: &self.front.0, ceiling, to_beat, max_ticks }
+                .run(graph, control)
         };
         let expected = self.spent + 2000.0 * graph.vertex_count() as f64;
         let results: Vec<_> = if strategies.len() == 2 && expected > 0.3 * MIN_THREADED_TICKS {

@@ -92,7 +92,7 @@ pub struct Options {
     /// Whether the answer must be exact.
     pub method: Method,
     /// What [`Method::Auto`] may spend on an exact answer, in seconds of one core. The work is
-    /// predicted and counted, not timed, so the choice is the same on every machine.
+    /// predicted and counted, not timed, so the choice does not depend on the machine's speed.
     pub exact_seconds: f64,
     /// The bytes that an exact answer may take. More work makes up for less memory.
     pub memory_limit: usize,

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use rand::RngExt;
 use vsets_graph_core::{Control, Graph, generators, random};
 
-use crate::algebra::{Polynomial, Semiring, Weight, Wrapping, ln_magnitude, product};
+use crate::algebra::{Gradient, Polynomial, Semiring, Weight, Wrapping, ln_magnitude, product};
 use crate::meter::Meter;
 use crate::order::{Attempt, Strategy, Tree};
 use crate::{branching, reduce, sweep};
@@ -77,7 +77,8 @@ fn trees(graph: &Graph, seed: u64) -> Vec<Tree> {
         Strategy::TurnedFront(2),
     ];
     let tree = |strategy| {
-        let attempt = Attempt { strategy, seed, front: &front, ceiling: 1e5, max_ticks: 1e9 };
+        let attempt =
+            Attempt { strategy, seed, front: &front, ceiling: 1e5, to_beat: 0.0, max_ticks: 1e9 };
         Some(attempt.run(graph, &Control::default()).0?.tree)
     };
     strategies.into_iter().filter_map(tree).collect()
@@ -180,4 +181,25 @@ fn reductions_keep_the_count() {
         removed += n - reduced.vertices.len();
     }
     assert!(removed > 1000, "the graphs should give the reductions work");
+}
+
+#[test]
+fn branching_carries_the_right_marginals() {
+    for ((n, p), seed) in
+        [(3, 0.0), (20, 0.1), (42, 0.2), (60, 0.5), (80, 0.6)].into_iter().zip(0..)
+    {
+        let graph = generators::gnp(n, p, seed);
+        let weights: Vec<f64> = (0..n).map(|v| 0.5 + (v % 4) as f64).collect();
+        let members = (0..)
+            .zip(&weights)
+            .map(|(v, &weight)| Weight::of_member(Gradient::of_vertex(v, weight)));
+        let expected = plain(&graph, &members.collect::<Vec<_>>());
+        let found =
+            with_meter(|meter| branching::count_with_marginals(&graph, &weights, meter)).unwrap();
+        assert!((found.total / expected.total - 1.0).abs() < 1e-12);
+        assert!(
+            (0..n as u32)
+                .all(|v| (found.with_vertex[&v] / expected.with_vertex[&v] - 1.0).abs() < 1e-12)
+        );
+    }
 }

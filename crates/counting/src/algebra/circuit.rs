@@ -82,6 +82,16 @@ impl Circuit {
         values
     }
 
+    /// The value of `output`, and for each vertex the weight of the terms that hold it.
+    pub fn derivatives<R: Semiring>(
+        &self,
+        weights: impl IntoIterator<Item = R>,
+        output: Wire,
+    ) -> (R, Vec<R>) {
+        let values = self.evaluate(weights);
+        (values[output.index()].clone(), self.weights_with_each_vertex(&values, output))
+    }
+
     /// For each vertex, the weight of the terms of `output` that hold it.
     pub fn weights_with_each_vertex<R: Semiring>(&self, values: &[R], output: Wire) -> Vec<R> {
         let mut derivatives = vec![R::zero(); values.len()];

@@ -44,6 +44,54 @@ impl Float {
     }
 }
 
+/// Takes a finite float that is not negative.
+impl From<f64> for Float {
+    fn from(value: f64) -> Self {
+        let (mut mantissa, mut steps) = (value, 0);
+        while mantissa > 0.0 && !(1.0..STEP).contains(&mantissa) {
+            (mantissa, steps) = if mantissa < 1.0 {
+                (mantissa * STEP, steps - 1)
+            } else {
+                (mantissa / STEP, steps + 1)
+            };
+        }
+        Self::normalised(mantissa, steps, 0)
+    }
+}
+
+impl From<Float> for f64 {
+    fn from(value: Float) -> Self {
+        value.share_of(&Float::one()).0
+    }
+}
+
+/// Plain floats take half the memory, where their range suffices.
+impl Semiring for f64 {
+    fn zero() -> Self {
+        0.0
+    }
+
+    fn one() -> Self {
+        1.0
+    }
+
+    fn is_zero(&self) -> bool {
+        *self == 0.0
+    }
+
+    fn is_one(&self) -> bool {
+        *self == 1.0
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn mul(&self, other: &Self) -> Self {
+        self * other
+    }
+}
+
 impl From<&Rational> for Float {
     fn from(value: &Rational) -> Self {
         let leading = |value: &BigInt| {

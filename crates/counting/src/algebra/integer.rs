@@ -49,6 +49,9 @@ impl Semiring for BigInt {
 
 /// The natural logarithm of the magnitude, also far past the range of a float.
 pub(crate) fn ln_magnitude(value: &BigInt) -> f64 {
+    if let Some(short) = value.magnitude().to_u64() {
+        return (short as f64).ln();
+    }
     let shift = value.bits().saturating_sub(64);
     let leading = (value.magnitude() >> shift).to_u64().expect("at most 64 bits are left");
     (leading as f64).ln() + shift as f64 * std::f64::consts::LN_2

@@ -7,11 +7,13 @@
 
 pub(crate) mod circuit;
 mod float;
+mod gradient;
 mod integer;
 mod polynomial;
 mod wrapping;
 
 pub(crate) use float::Float;
+pub(crate) use gradient::Gradient;
 pub(crate) use integer::{ln_magnitude, lowest_terms};
 pub(crate) use polynomial::Polynomial;
 pub(crate) use wrapping::Wrapping;

@@ -10,17 +10,19 @@ use super::bits::{self, ones};
 use super::word::{Kernel, Rows, Tuning};
 use crate::algebra::{Polynomial, Semiring, Wrapping};
 
-const QUEUE_LENGTH: usize = 1 << 14;
+pub(super) const QUEUE_LENGTH: usize = 1 << 14;
 const COUNT_TAIL: u32 = 13;
 const SIZE_TAIL: u32 = 9;
+
+pub(super) type Queue<T> = [T; QUEUE_LENGTH];
 
 /// The number of sets of each size in a subset of the tail.
 type SizeCounts = [u8; 16];
 
 /// The buffers of one thread.
 pub(super) struct Scratch {
-    queue: Box<[u64; QUEUE_LENGTH]>,
-    sizes: Box<[u8; QUEUE_LENGTH]>,
+    queue: Box<Queue<u64>>,
+    sizes: Box<Queue<u8>>,
     counts: Box<[u16; 1 << COUNT_TAIL]>,
     size_counts: Box<[SizeCounts; 1 << SIZE_TAIL]>,
 }
@@ -40,15 +42,15 @@ impl Scratch {
 }
 
 /// A subproblem renumbered so that the tail comes first.
-struct Leaf {
+pub(super) struct Leaf {
     /// The vertices that are not neighbours of each vertex.
-    allowed: Rows,
-    tail_size: usize,
+    pub allowed: Rows,
+    pub tail_size: usize,
     size: usize,
 }
 
 impl Leaf {
-    fn new(rows: &Rows, live: u64, tail: u64) -> Self {
+    pub fn new(rows: &Rows, live: u64, tail: u64) -> Self {
         let mut allowed = [0; 64];
         let mut size = 0;
         for part in [tail, live & !tail] {
@@ -61,34 +63,40 @@ impl Leaf {
         Self { allowed, tail_size: tail.count_ones() as usize, size }
     }
 
-    /// Calls `visit` for each independent set of the head, with the subset of the tail that it
-    /// leaves free and, if `SIZED`, its size. Returns their number, unless the queue overflows.
-    ///
-    /// A queue entry is the vertices that may still join some set, at least one of them in the
-    /// head. Taking its lowest there gives the next set.
+    /// The lowest of the `candidates` in the head, and the candidates without and with it.
     #[inline(always)]
-    fn enumerate<const SIZED: bool>(
+    pub fn step(&self, candidates: u64) -> (usize, u64, u64) {
+        let head = candidates & u64::MAX << self.tail_size;
+        let (v, without) =
+            (head.trailing_zeros() as usize % 64, candidates ^ (head & head.wrapping_neg()));
+        (v, without, without & self.allowed[v])
+    }
+
+    /// Calls `visit` for each independent set of the head, with the subset of the tail that it
+    /// leaves free and its mark: that of the `empty` set, put through `extend` for each member.
+    /// Returns the number of sets but the empty one, unless the queue overflows.
+    ///
+    /// A queue entry is the vertices that may still join some set, at least one of them in the head.
+    #[inline(always)]
+    pub fn enumerate<Mark: Copy>(
         &self,
-        queue: &mut [u64; QUEUE_LENGTH],
-        sizes: &mut [u8; QUEUE_LENGTH],
-        mut visit: impl FnMut(usize, usize),
+        queue: &mut Queue<u64>,
+        marks: &mut Queue<Mark>,
+        empty: Mark,
+        extend: impl Fn(Mark, usize) -> Mark,
+        mut visit: impl FnMut(usize, Mark),
     ) -> Option<usize> {
-        let tail = (1u64 << self.tail_size) - 1;
+        let tail = !(u64::MAX << self.tail_size);
         let all = u64::MAX >> (64 - self.size);
-        visit(tail as usize, 0);
-        (queue[0], sizes[0]) = (all, 0);
+        visit(tail as usize, empty);
+        (queue[0], marks[0]) = (all, empty);
         let (mut next, mut end) = (0, usize::from(all > tail));
         while next < end && end < QUEUE_LENGTH - 2 {
-            let (candidates, size) = (queue[next], if SIZED { sizes[next] } else { 0 });
-            let head = candidates & !tail;
-            let without = candidates ^ (head & head.wrapping_neg());
-            let with = without & self.allowed[head.trailing_zeros() as usize % 64];
-            visit((with & tail) as usize, usize::from(size) + 1);
-            for (candidates, size) in [(without, size), (with, size + 1)] {
-                queue[end % QUEUE_LENGTH] = candidates;
-                if SIZED {
-                    sizes[end % QUEUE_LENGTH] = size;
-                }
+            let (v, without, with) = self.step(queue[next]);
+            let (mark, extended) = (marks[next], extend(marks[next], v));
+            visit((with & tail) as usize, extended);
+            for (candidates, mark) in [(without, mark), (with, extended)] {
+                (queue[end % QUEUE_LENGTH], marks[end % QUEUE_LENGTH]) = (candidates, mark);
                 end += usize::from(candidates > tail);
             }
             next += 1;
@@ -118,7 +126,7 @@ impl Kernel for Counts<'_> {
     }
 
     fn leaf(&mut self, rows: &Rows, live: u64, tail: u64, ticks: &mut u64) -> Option<Self::Value> {
-        let Scratch { queue, sizes, counts, .. } = self.0;
+        let Scratch { queue, counts, .. } = self.0;
         let leaf = Leaf::new(rows, live, tail);
         counts[0] = 1;
         for v in 0..leaf.tail_size {
@@ -126,9 +134,15 @@ impl Kernel for Counts<'_> {
             bits::add_masked(without, with, leaf.allowed[v] as usize);
         }
         let mut total = 0;
-        let sets = leaf.enumerate::<false>(queue, sizes, |free, _| {
-            total += u64::from(counts[free % counts.len()]);
-        });
+        let sets = leaf.enumerate(
+            queue,
+            &mut [(); QUEUE_LENGTH],
+            (),
+            |(), _| (),
+            |free, ()| {
+                total += u64::from(counts[free % counts.len()]);
+            },
+        );
         *ticks += Self::TUNING.ticks(sets.unwrap_or(QUEUE_LENGTH) as f32, tail);
         sets.map(|_| Wrapping([total]))
     }
@@ -176,12 +190,20 @@ impl Kernel for Sizes<'_> {
             }
         }
         let mut sums = [[0u32; 16]; HEAD_SIZES];
-        let sets = leaf.enumerate::<true>(queue, sizes, |free, size| {
-            let counts = size_counts[free % size_counts.len()];
-            for (sum, count) in sums[size % HEAD_SIZES].iter_mut().zip(counts).take(12) {
-                *sum += u32::from(count);
-            }
-        });
+        let sets = leaf.enumerate(
+            queue,
+            sizes,
+            0,
+            |size, _| size + 1,
+            |free, size| {
+                let counts = size_counts[free % size_counts.len()];
+                for (sum, count) in
+                    sums[usize::from(size) % HEAD_SIZES].iter_mut().zip(counts).take(12)
+                {
+                    *sum += u32::from(count);
+                }
+            },
+        );
         *ticks += Self::TUNING.ticks(sets.unwrap_or(QUEUE_LENGTH) as f32, tail);
         sets?;
         let mut total = Polynomial::zero();

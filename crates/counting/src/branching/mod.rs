@@ -5,12 +5,11 @@
 pub(crate) mod bits;
 mod cost;
 mod leaf;
+mod marginals;
 mod node;
 pub(crate) mod small;
 mod weighted;
 mod word;
-
-use std::sync::Mutex;
 
 use vsets_graph_core::Graph;
 
@@ -18,7 +17,7 @@ pub(crate) use self::cost::{predict, slices};
 use self::node::{Child, Node};
 pub(crate) use self::weighted::Style;
 use self::weighted::Weights;
-use crate::algebra::{Semiring, Weight};
+use crate::algebra::{Gradient, Semiring, Weight};
 use crate::meter::{self, Halt, Meter};
 
 /// Smaller nodes finish too soon to be worth sharing between threads.
@@ -31,12 +30,33 @@ pub(crate) fn count<R: Semiring>(
     threaded: bool,
     meter: &Meter<'_>,
 ) -> Result<R, Halt> {
-    let search =
-        Search { weights: Weights::new(weights), threaded: threaded && R::THREADED, meter };
-    let mut ticks = 0;
-    let root = Node::new(graph);
-    let count = search.term(&root, &Child { taken: None, open: root.all() }, 0, &mut ticks)?;
-    meter.spend::<R>(ticks).map(|()| count)
+    let weighted = Weights::new(weights);
+    Search::run(
+        graph,
+        weights,
+        &|rows, vertices, ticks| weighted.count(rows, vertices, ticks),
+        threaded,
+        meter,
+    )
+}
+
+/// Like [`count`] for positive weights of members, with the part that holds each vertex.
+pub(crate) fn count_with_marginals(
+    graph: &Graph,
+    weights: &[f64],
+    meter: &Meter<'_>,
+) -> Result<Gradient, Halt> {
+    let weights: Vec<_> = (0..)
+        .zip(weights)
+        .map(|(v, &weight)| Weight::of_member(Gradient::of_vertex(v, weight)))
+        .collect();
+    Search::run(
+        graph,
+        &weights,
+        &|rows, vertices, ticks| marginals::count(&weights, rows, vertices, ticks),
+        true,
+        meter,
+    )
 }
 
 /// The most vertices that [`count_tiny`] takes.
@@ -66,15 +86,36 @@ fn tiny_rows(graph: &Graph, cliques: bool) -> (word::Rows, u64) {
     (rows, ((1 << graph.vertex_count()) - 1) & !looped)
 }
 
+/// Counts the subproblem with these rows and vertices, and adds its work to the ticks.
+type CountWord<'a, R> = &'a (dyn Fn(&word::Rows, &[u32], &mut u64) -> R + Sync);
+
 struct Search<'a, R> {
-    weights: Weights<'a, R>,
+    weights: &'a [Weight<R>],
+    count_word: CountWord<'a, R>,
+    /// Whether some vertex weighs other than one when it is out.
+    outside_matters: bool,
     threaded: bool,
     meter: &'a Meter<'a>,
 }
 
-impl<R: Semiring> Search<'_, R> {
+impl<'a, R: Semiring> Search<'a, R> {
     /// The meter is shared between threads, so it hears of work only in pieces this large.
     const UNREPORTED_TICKS: u64 = 1 << 17;
+
+    fn run(
+        graph: &Graph,
+        weights: &'a [Weight<R>],
+        count_word: CountWord<'a, R>,
+        threaded: bool,
+        meter: &'a Meter<'a>,
+    ) -> Result<R, Halt> {
+        let outside_matters = weights.iter().any(|weight| !weight.outside.is_one());
+        let search =
+            Self { weights, count_word, outside_matters, threaded: threaded && R::THREADED, meter };
+        let (root, mut ticks) = (Node::new(graph), 0);
+        let count = search.term(&root, &Child { taken: None, open: root.all() }, 0, &mut ticks)?;
+        meter.spend::<R>(ticks).map(|()| count)
+    }
 
     /// Adds to `ticks` the work that the meter has not yet heard of.
     fn count(&self, node: &Node, depth: usize, ticks: &mut u64) -> Result<R, Halt> {
@@ -82,33 +123,34 @@ impl<R: Semiring> Search<'_, R> {
             self.meter.spend::<R>(std::mem::take(ticks))?;
         }
         if let Some(rows) = node.as_word() {
-            return Ok(self.weights.count(&rows, &node.vertices, ticks));
+            return Ok((self.count_word)(&rows, &node.vertices, ticks));
         }
         let children = node.children();
         *ticks += cost::node_ticks(node, children.len());
-        if !self.threaded || depth > 3 || depth > 1 && node.vertices.len() < MIN_THREADED_VERTICES {
-            let mut sum = R::zero();
+        // Terms are added in one order on any threads, so that floats round alike.
+        let mut sum = R::zero();
+        if self.threaded && (depth < 2 || depth < 4 && node.vertices.len() >= MIN_THREADED_VERTICES)
+        {
+            let terms = meter::map_all(children, true, |child| {
+                let mut ticks = 0;
+                let term = self.term(node, &child, depth, &mut ticks)?;
+                self.meter.spend::<R>(ticks).map(|()| term)
+            })?;
+            terms.into_iter().for_each(|term| sum.absorb(term));
+        } else {
             for child in &children {
                 sum.absorb(self.term(node, child, depth, ticks)?);
             }
-            return Ok(sum);
         }
-        let sum = Mutex::new(R::zero());
-        meter::for_each(children.len(), true, &|index| {
-            let mut ticks = 0;
-            let term = self.term(node, &children[index], depth, &mut ticks)?;
-            sum.lock().expect("adding does not panic").absorb(term);
-            self.meter.spend::<R>(ticks)
-        })?;
-        Ok(sum.into_inner().expect("adding does not panic"))
+        Ok(sum)
     }
 
     fn term(&self, node: &Node, child: &Child, depth: usize, ticks: &mut u64) -> Result<R, Halt> {
-        let weight = |v: u32| &self.weights.all[v as usize];
+        let weight = |v: u32| &self.weights[v as usize];
         let (rest, isolated) = node.restrict(&child.open);
         let mut term = self.count(&rest, depth + 1, ticks)?;
-        term = isolated.iter().fold(term, |term, &v| term.mul(&weight(v).free()));
-        if self.weights.outside_matters {
+        term = isolated.iter().fold(term, |term, &v| term.times(&weight(v).free()));
+        if self.outside_matters {
             let is_out =
                 |&v: &usize| child.open[v / 64] >> (v % 64) & 1 == 0 && Some(v) != child.taken;
             let outside = (0..node.vertices.len()).filter(is_out);

@@ -17,6 +17,7 @@ pub(crate) enum Style {
     Counts,
     Sizes,
     Weighted,
+    Marginals,
 }
 
 impl Style {
@@ -36,6 +37,7 @@ impl Style {
             Self::Counts => Counts::TUNING,
             Self::Sizes => Sizes::TUNING,
             Self::Weighted => TUNING,
+            Self::Marginals => super::marginals::TUNING,
         }
     }
 }
@@ -55,12 +57,12 @@ fn usual_weight<R: Semiring>(weights: &[Weight<R>]) -> Option<&Weight<R>> {
 
 /// The weights of a whole graph.
 pub(super) struct Weights<'a, R> {
-    pub all: &'a [Weight<R>],
+    all: &'a [Weight<R>],
     is_usual: Vec<bool>,
     /// The powers of the usual weight from 0 up, or none if it is one in and out.
     powers: Vec<Weight<R>>,
     /// Whether some vertex weighs other than one when it is out.
-    pub outside_matters: bool,
+    outside_matters: bool,
 }
 
 impl<'a, R: Semiring> Weights<'a, R> {

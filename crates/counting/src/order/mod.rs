@@ -18,6 +18,9 @@ pub(crate) use self::tree::Tree;
 /// The most ancestors that a subtree may touch, which the keys of the sweep must hold.
 pub(crate) const MAX_SEPARATOR: usize = 511;
 
+/// One more step of a tree is worth measuring for each this many of its states.
+const STATES_PER_SAMPLE: f64 = 8e4;
+
 /// The logarithm of the number of independent sets for each vertex, in a graph of this degree.
 /// It is that of disjoint cliques, raised towards that of random graphs.
 fn ln_states_per_vertex(degree: usize) -> f32 {
@@ -79,6 +82,8 @@ pub(crate) struct Attempt<'a> {
     pub front: &'a [usize],
     /// A tree with a step of more states is of no interest.
     pub ceiling: f64,
+    /// A tree with fewer states in all is measured again, more closely.
+    pub to_beat: f64,
     pub max_ticks: f64,
 }
 
@@ -112,7 +117,14 @@ impl Attempt<'_> {
         let tree = Tree::new(graph, &order, allowance)?;
         // Measuring takes about as long as the search that it judges.
         let samples = (allowance.spent / 4e4).clamp(6.0, 64.0) as usize;
-        let load = states::predict(&tree, samples, self.ceiling, random, allowance)?;
+        let mut load = states::predict(&tree, samples, self.ceiling, random, allowance)?;
+        // Few samples can flatter a tree, and the search would pick just those.
+        let affordable =
+            (load.states / STATES_PER_SAMPLE).min(order.len().min(256) as f64) as usize;
+        if load.states < self.to_beat && affordable > 2 * samples {
+            allowance.limit = f64::INFINITY;
+            load = states::predict(&tree, affordable, self.ceiling, random, allowance)?;
+        }
         Some(Found { tree, load, order })
     }
 }

@@ -21,6 +21,8 @@ use crate::order::{Load, Tree};
 
 /// The ticks of an operation, however few its states.
 const OP_TICKS: usize = 400;
+/// No state takes less, with its successors.
+pub(crate) const MIN_TICKS_PER_STATE: f64 = 12.0;
 /// The memory of a bucket's states, chosen to keep a step within the second-level cache.
 const BUCKET_BYTES: usize = 96 << 10;
 

@@ -94,7 +94,7 @@ fn cliques_of_a_sparse_graph_are_uniform() {
 
 #[test]
 fn samples_and_marginals_in_slices_match_those_of_the_whole() {
-    let graph = generators::gnp(62, 0.16, 1);
+    let graph = generators::grid(11, 11);
     let question = Question::new(&graph, Sets::IndependentSets);
     let tight = Options { memory_limit: 1 << 20, ..by(Method::Exact) };
     let chances =
