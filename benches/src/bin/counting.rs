@@ -153,7 +153,8 @@ fn reach(options: &Options) -> Result<()> {
     let header = ["Graph", "Two threads", "Target", "Memory", "One thread", "Speed-up"];
     let table = Table::new("Counts that no peer finishes in 20 s", &header);
     for instance in options.instances(&["reach"])? {
-        let (two, one) = (checked(&instance, "2")?, checked(&instance, "1")?);
+        let two = checked(&instance, "2")?;
+        let one = (two.seconds < 10.0).then(|| checked(&instance, "1")).transpose()?;
         let target = REACH_TARGETS.iter().find(|(name, _)| *name == instance.name);
         let target = target.map_or_else(String::new, |(_, limit)| {
             format!(
@@ -161,16 +162,11 @@ fn reach(options: &Options) -> Result<()> {
                 verdict(two.seconds < *limit && two.peak_bytes < 4_000_000_000)
             )
         });
-        let (memory, gain) =
-            (megabytes(two.peak_bytes), format!("{:.2}x", one.seconds / two.seconds));
-        table.row(&[
-            &instance.name,
-            &seconds(two.seconds),
-            &target,
-            &memory,
-            &seconds(one.seconds),
-            &gain,
-        ]);
+        let memory = megabytes(two.peak_bytes);
+        let [one, gain] = one.map_or_else(Default::default, |one| {
+            [seconds(one.seconds), format!("{:.2}x", one.seconds / two.seconds)]
+        });
+        table.row(&[&instance.name, &seconds(two.seconds), &target, &memory, &one, &gain]);
     }
     Ok(())
 }

@@ -27,7 +27,8 @@ const SIZES: [(usize, usize, u64, bool); 7] = [
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let tables: [(&str, fn() -> Result<()>); 4] = [
+    type Print = fn() -> Result<()>;
+    let tables: [(&str, Print); 4] = [
         ("discover-tests", tests),
         ("discover-dense", dense),
         ("discover-flaky", flaky),

@@ -81,7 +81,7 @@ pub fn write(out: &mut dyn Write, report: &Report, noun: &str) -> io::Result<()>
     let checks: Vec<_> = estimate.checks.iter().map(|check| check.name()).collect();
     let ending = match report.stopped {
         None => "",
-        Some(Stopped::TimeLimit) => ", cut short by the time limit",
+        Some(Stopped::TimeLimit) => ", cut short",
         Some(Stopped::Cancelled) => ", interrupted",
     };
     writeln!(out, "method       {}, {samples} samples{ending}", estimator.name())?;

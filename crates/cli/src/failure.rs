@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use vsets_graph_core::Stopped;
 
@@ -38,7 +37,8 @@ impl Failure {
         Self::NoAnswer(message.to_string())
     }
 
-    pub fn report(&self) -> ExitCode {
+    /// Prints the message, and returns the exit code.
+    pub fn report(&self) -> u8 {
         let (code, message) = match self {
             Self::ClosedPipe => (0, None),
             Self::Verdict => (1, None),
@@ -50,7 +50,7 @@ impl Failure {
             // With standard error closed there is nobody left to tell.
             let _ = writeln!(io::stderr(), "vsets: {message}");
         }
-        ExitCode::from(code)
+        code
     }
 }
 

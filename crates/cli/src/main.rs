@@ -15,6 +15,7 @@ mod plot;
 mod question_args;
 mod session;
 mod shard_file;
+mod watchdog;
 mod weights;
 mod wording;
 
@@ -39,5 +40,5 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     // The session ends first, so that its progress bar is gone before any message.
     let outcome = Session::start(cli.session).and_then(|session| cli.command.run(&session));
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
 }

@@ -32,7 +32,7 @@ mod tests {
     #[test]
     fn rounding_carries_into_the_exponent() {
         assert_eq!(scientific(19.895_894_587, 3), "7.87e19");
-        assert_eq!(scientific(4999.999_99, 3), "1.00e5000");
+        assert_eq!(scientific(4_999.999_99, 3), "1.00e5000");
         assert_eq!(scientific(-0.5, 2), "3.2e-1");
         assert_eq!(
             [0.025, 743.0, 7430.0, 0.0].map(|x: f64| readable(x.log10(), 3)),

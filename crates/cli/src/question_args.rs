@@ -1,7 +1,9 @@
 //! The flags that `count`, `marginals` and `sample` share: which sets, and by what method.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -10,6 +12,7 @@ use vsets_counting::{Error, Method, Options, Rational, Sets};
 use vsets_graph_core::Control;
 
 use crate::failure::{Failure, Outcome};
+use crate::input::{Input, Stream};
 use crate::session::Session;
 use crate::{arguments, memory, weights};
 
@@ -147,6 +150,29 @@ impl QuestionArgs {
             limit => Cow::Owned(session.control_within(limit)),
         }
     }
+}
+
+/// Prints what `answer` writes for each graph. One with no trustworthy answer does not end the
+/// stream, but sets the exit code.
+pub fn answer_each(
+    stream: Stream<'_>,
+    answer: impl Fn(Input, &mut Vec<u8>) -> Outcome + Sync,
+) -> Outcome {
+    let unanswered = Mutex::new(BTreeMap::new());
+    stream.print_each(|input, out| match (input.line.unwrap_or_default(), answer(input, out)) {
+        (line, Err(Failure::NoAnswer(cause))) => {
+            unanswered.lock().expect("inserting does not panic").insert(line, cause);
+            Ok(())
+        }
+        (_, outcome) => outcome,
+    })?;
+    let unanswered = unanswered.into_inner().expect("inserting does not panic");
+    unanswered.first_key_value().map_or(Ok(()), |(line, cause)| {
+        Err(Failure::no_answer(format!(
+            "no answer for {} of the graphs, first on line {line}: {cause}",
+            unanswered.len()
+        )))
+    })
 }
 
 impl From<Error> for Failure {

@@ -76,8 +76,7 @@ impl Session {
             on_signal.cancel();
             // A command that is blocked on its input cannot notice the cancellation.
             std::thread::sleep(INTERRUPT_GRACE);
-            Failure::Interrupted.report();
-            std::process::exit(130);
+            std::process::exit(Failure::Interrupted.report().into());
         })
         .map_err(|error| Failure::input(format!("cannot catch signals: {error}")))?;
 

@@ -7,18 +7,20 @@ use vsets_graph_core::Graph;
 use crate::algebra::Weight;
 use crate::meter::{self, Halt};
 use crate::precision::Exact;
-use crate::slice::{Share, Slice};
+use crate::slice::Slice;
 use crate::solver::Solver;
 
 /// Neighbourhoods are quick, so a thread takes many at a time.
 const BATCH: usize = 64;
 
-/// The weighted count, and the divisor that it still needs. All outside weights are equal, and
+/// The weighted count of the slices that `choose` keeps, and the divisor that it still needs.
+///
+/// All outside weights are equal, and
 /// each clique gets as many of them as fill it up to one size, not up to the whole graph.
 pub(crate) fn count<R: Exact>(
     graph: &Graph,
     weights: &[Weight<R>],
-    share: Share,
+    choose: impl FnOnce(Vec<Slice>) -> Vec<Slice>,
     solver: &Solver<'_>,
 ) -> Result<(R, R), Halt> {
     let slices = Slice::of_cliques(graph);
@@ -28,7 +30,7 @@ pub(crate) fn count<R: Exact>(
     let mut powers: Vec<R> = powers.take(slices.iter().map(size).max().unwrap_or(0) + 1).collect();
     powers.reverse();
 
-    let slices = share.of(slices);
+    let slices = choose(slices);
     let total = Mutex::new(R::zero());
     meter::for_each(slices.len().div_ceil(BATCH), R::THREADED, &|batch| {
         let mut sum = R::zero();

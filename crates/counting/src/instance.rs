@@ -15,11 +15,15 @@ use crate::algebra::{Weight, ln_magnitude, lowest_terms, product};
 use crate::meter::{Halt, Meter, TICKS_PER_SECOND};
 use crate::slice::Slice;
 use crate::solver::{Engines, Solver, induced};
-use crate::{Error, Method, Options, Question, Rational, Sets, Weights};
+use crate::{Error, Method, Options, Question, Rational, Sets, Weights, cliques};
 
 /// The complement is built if the graph has this share of all edges, or this few vertices.
 const DENSE_SHARE: usize = 10;
 const MAX_COMPLEMENTED_VERTICES: usize = 64;
+/// Neighbourhoods of this size take microseconds.
+const MAX_PERIPHERAL_DEGREE: usize = 40;
+/// Multiplying up a number of this length takes a few seconds.
+const MAX_BUDGETED_BITS: u64 = 3_000_000;
 /// Tables get this part of the memory limit. The rest is for their copies and for the allocator.
 const TABLE_SHARE: f64 = 0.5;
 /// What the graph, its reductions and its plan take, for each vertex and each edge.
@@ -100,6 +104,49 @@ impl<'a> Instance<'a> {
         if std::mem::take(&mut self.cliques) {
             self.graph = Cow::Owned(self.graph.complement());
         }
+    }
+
+    /// Whether the count has too many digits to work out within any budget of seconds.
+    pub fn is_too_long(&self) -> bool {
+        let bits = |weight: &Rational| weight.numer().bits().max(weight.denom().bits());
+        self.weights
+            .as_ref()
+            .map_or(self.vertices.len() as u64, |weights| weights.iter().map(bits).sum())
+            > MAX_BUDGETED_BITS
+    }
+
+    /// Counts the cliques outside the dense core exactly, and puts one isolated vertex of their
+    /// weight in their place. Only the total is still the question's afterwards.
+    pub fn fold_sparse_cliques(
+        &mut self,
+        options: &Options,
+        control: &Control,
+    ) -> Result<(), Error> {
+        if !self.cliques {
+            return Ok(());
+        }
+        let mut core = Vec::new();
+        let periphery = |mut slices: Vec<Slice>| {
+            let dense = slices.iter().position(|slice| slice.open.len() > MAX_PERIPHERAL_DEGREE);
+            core.extend(
+                slices.drain(dense.unwrap_or(slices.len())..).flat_map(|slice| slice.taken),
+            );
+            slices.retain(|slice| !slice.taken.is_empty());
+            slices
+        };
+        let solver = self.solver_with_budget(f64::INFINITY, options, control);
+        let (count, divisor) =
+            cliques::count(&self.graph, &self.scaled().weights, periphery, &solver)?;
+        if !count.is_zero() {
+            let all = self.member_weights();
+            let weights =
+                core.iter().map(|&v| all[v].clone()).chain([Rational::new(count, divisor)]);
+            self.weights = Some(weights.collect());
+            self.graph =
+                Cow::Owned(Graph::from_edges(core.len() + 1, self.graph.induced(&core).edges()));
+            self.vertices = self.graph.vertices().collect();
+        }
+        Ok(())
     }
 
     pub fn has_negative_weight(&self) -> bool {

@@ -25,7 +25,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Calls run on the current rayon pool, and their answers do not depend on its size.
+//! Calls run on the current rayon pool, and their answers do not depend on its size. They stop
+//! within moments when told to, but not in the middle of one product of very long polynomials.
 
 mod algebra;
 mod branching;
@@ -38,6 +39,7 @@ mod plan;
 mod precision;
 mod question;
 mod reduce;
+mod remainder;
 mod sample;
 mod shard;
 mod sizes;

@@ -26,7 +26,7 @@ const MAX_PLAIN_LN: f64 = 600.0;
 
 /// For each vertex, the probability that it is in a set drawn in proportion to its weight.
 ///
-/// Exact marginals involve no sampling. They are rounded to floats, with about 12 right digits.
+/// Exact marginals involve no sampling. They are rounded to floats, with an absolute error below about 1e-12.
 ///
 /// ```
 /// use vsets_counting::{Options, Question, Sets, marginals};

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use rand::Rng;
 use rustc_hash::FxHashMap;
-use vsets_graph_core::{Graph, random};
+use vsets_graph_core::{Control, Graph, Stopped, random};
 use vsets_sis::log_space::ln_add;
 
 use crate::algebra::{Semiring, Weight, product};
@@ -50,10 +50,12 @@ pub(crate) struct Reduced<W, F> {
 pub(crate) fn exactly<R: Semiring>(
     graph: &Graph,
     weights: Vec<Weight<R>>,
-) -> Reduced<Weight<R>, R> {
+    control: &Control,
+) -> Result<Reduced<Weight<R>, R>, Stopped> {
     let mut weights: Vec<_> = weights.into_iter().map(Some).collect();
     let mut factors = Vec::new();
     for (v, fold) in Search::new(graph, false).run() {
+        control.check()?;
         let gone = weights[v].take().expect("a vertex is folded once");
         let mut update = |of: usize, change: &dyn Fn(Weight<R>) -> Weight<R>| {
             weights[of] = weights[of].take().map(change);
@@ -77,7 +79,8 @@ pub(crate) fn exactly<R: Semiring>(
     }
     let remaining = weights.into_iter().enumerate().filter_map(|(v, weight)| Some((v, weight?)));
     let (vertices, weights) = remaining.unzip();
-    Reduced { vertices, weights, factor: product(factors) }
+    let factor = product(factors.into_iter().take_while(|_| control.check().is_ok()));
+    control.check().map(|()| Reduced { vertices, weights, factor })
 }
 
 /// Reduces further, on the logarithms of positive weights of members. The factor is a logarithm.

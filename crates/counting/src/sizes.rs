@@ -13,7 +13,7 @@ use crate::instance::{Instance, Scaled};
 use crate::meter::Halt;
 use crate::plan::Method;
 use crate::precision::ln_bound;
-use crate::slice::{Share, Slice};
+use crate::slice::Slice;
 use crate::solver::{Engines, Solver, induced};
 use crate::total::is_tiny;
 use crate::{Answer, Error, Options, Question, Rational, Sets, cliques};
@@ -185,7 +185,7 @@ fn polynomial(
     };
     let marked_weights = || weights.iter().map(mark).collect::<Vec<_>>();
     if instance.cliques {
-        let (polynomial, divisor) = cliques::count(graph, &marked_weights(), Share::ALL, solver)?;
+        let (polynomial, divisor) = cliques::count(graph, &marked_weights(), |all| all, solver)?;
         return Ok((polynomial, divisor.coefficient(0)));
     }
     if marked == Marked::Outside {

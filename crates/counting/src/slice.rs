@@ -11,6 +11,9 @@ use vsets_graph_core::Graph;
 use crate::algebra::{Semiring, Weight, product};
 use crate::meter::{Halt, Meter};
 
+/// A count that needs slicing more often than this will not fit any budget.
+const MAX_BUDGETED_DEPTH: usize = 12;
+
 /// One of several equal parts of a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Share {
@@ -19,7 +22,6 @@ pub struct Share {
 }
 
 impl Share {
-    pub(crate) const ALL: Self = Self { index: 0, count: 1 };
     /// The most parts that a job can have.
     pub const MAX_COUNT: usize = 1 << 16;
 
@@ -103,9 +105,13 @@ impl Slice {
     ) -> Result<(), Halt> {
         let mut waiting = meter.lease();
         let mut bytes = 0;
+        let deepest = slices.len() + MAX_BUDGETED_DEPTH;
         while let Some(slice) = slices.pop() {
             bytes -= bytes.min(size_of_val(&slice.open[..]));
             match visit(&slice) {
+                Err(Halt::Slice(_)) if meter.budget.is_finite() && slices.len() > deepest => {
+                    return Err(Halt::Work);
+                }
                 Err(Halt::Slice(index)) => {
                     let v = slice.open[index];
                     let halves = slice.split(graph, cliques, v);

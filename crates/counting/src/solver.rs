@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use vsets_graph_core::Graph;
+use vsets_graph_core::{Control, Graph, Stopped};
 
 use crate::algebra::circuit::{Circuit, Wire};
 use crate::algebra::{Semiring, Weight, product};
@@ -49,12 +49,16 @@ pub(crate) struct Part<'a, R> {
 }
 
 /// The count of a graph is this factor times the counts of these parts. The largest comes last.
-pub(crate) fn split<R: Semiring>(graph: &Graph, weights: Vec<Weight<R>>) -> (R, Vec<Part<'_, R>>) {
-    let Reduced { vertices, weights, factor } = reduce::exactly(graph, weights);
+pub(crate) fn split<'a, R: Semiring>(
+    graph: &'a Graph,
+    weights: Vec<Weight<R>>,
+    control: &Control,
+) -> Result<(R, Vec<Part<'a, R>>), Stopped> {
+    let Reduced { vertices, weights, factor } = reduce::exactly(graph, weights, control)?;
     let rest = induced(graph, &vertices);
     let mut components: Vec<_> = rest.components().collect();
     if components.len() == 1 {
-        return (factor, vec![Part { graph: rest, weights, vertices }]);
+        return Ok((factor, vec![Part { graph: rest, weights, vertices }]));
     }
     components.sort_by_key(Vec::len);
     let part = |members: Vec<usize>| Part {
@@ -62,7 +66,7 @@ pub(crate) fn split<R: Semiring>(graph: &Graph, weights: Vec<Weight<R>>) -> (R, 
         weights: members.iter().map(|&v| weights[v].clone()).collect(),
         vertices: members.iter().map(|&v| vertices[v]).collect(),
     };
-    (factor, components.into_iter().map(part).collect())
+    Ok((factor, components.into_iter().map(part).collect()))
 }
 
 /// The subgraph on `vertices`, which are in increasing order. All of them need no copy.
@@ -117,7 +121,7 @@ impl<'a> Solver<'a> {
         if let Some(count) = self.count_small(graph, &weights) {
             return count;
         }
-        let (factor, parts) = split(graph, weights);
+        let (factor, parts) = split(graph, weights, self.meter.control)?;
         let counts: Result<Vec<R>, _> = parts.iter().map(|part| self.count_part(part)).collect();
         Ok(product(counts?).times(&factor))
     }
@@ -159,7 +163,7 @@ impl<'a> Solver<'a> {
         if let Some(count) = self.count_small(graph, &weights) {
             return count;
         }
-        let (factor, parts) = split(graph, weights);
+        let (factor, parts) = split(graph, weights, self.meter.control)?;
         // The largest goes first, as it is the one most likely not to fit.
         let counts = parts.iter().rev().map(|part| match self.count_whole_part(part) {
             Err(Halt::Slice(pivot)) => Err(Halt::Slice(part.vertices[pivot])),

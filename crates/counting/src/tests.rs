@@ -159,7 +159,7 @@ fn reductions_keep_the_count() {
         let simple = generators::gnp(n, [0.15, 0.3, 0.6, 0.85][seed as usize % 4], seed);
         let graph = Graph::from_edges(n, simple.edges().chain((seed % 5 == 0).then_some((0, 0))));
         for weights in weightings(n, seed) {
-            let reduced = reduce::exactly(&graph, weights.clone());
+            let reduced = reduce::exactly(&graph, weights.clone(), &Control::default()).unwrap();
             let rest = plain(&graph.induced(&reduced.vertices), &reduced.weights);
             assert_eq!(product([rest, reduced.factor]), plain(&graph, &weights));
         }

@@ -1,22 +1,20 @@
 //! The total count: exact where that is within reach, and estimated for what remains.
 
-use std::borrow::Cow;
-
-use num_bigint::BigInt;
 use num_traits::Zero;
-use vsets_graph_core::{Control, Graph};
+use vsets_graph_core::Control;
 use vsets_sis::{Bounds, Report};
 
-use crate::algebra::{ln_magnitude, product};
-use crate::instance::{Instance, Scaled, ln_of};
-use crate::meter::Halt;
-use crate::reduce::{self, Reduced};
-use crate::slice::Share;
-use crate::solver::{self, Engines, Part};
+use crate::algebra::product;
+use crate::instance::{Instance, Scaled};
+use crate::meter::{Halt, TICKS_PER_SECOND};
+use crate::remainder::{self, Remainder};
+use crate::solver::{self, Engines, Solver};
 use crate::{
     Answer, Error, Method, Options, Question, Rational, Sets, Weights, branching, cliques,
 };
 
+/// The complement of a larger sparse graph takes too long to build for mere bounds.
+const MAX_BOUNDED_COMPLEMENT: usize = 2000;
 /// The ticks that an estimate gives to counting the lesser components exactly.
 const SMALL_PARTS_BUDGET: f64 = 2e7;
 
@@ -45,39 +43,41 @@ pub fn count(
     }
     let timed = options.estimate_control(control);
     let mut instance = Instance::new(question)?;
-    let solver = instance.solver(options, control)?;
+    let mut solver = instance.solver(options, control)?;
     if instance.constant.is_zero() {
         return Ok(Answer::Exact(Rational::zero(), Engines::default()));
     }
-    if instance.cliques && solver.meter.budget > 0.0 {
-        match cliques::count(&instance.graph, &instance.scaled().weights, Share::ALL, &solver) {
-            Ok((count, divisor)) => {
-                return Ok(Answer::Exact(instance.unscaled(count, &divisor), solver.engines()));
-            }
-            Err(Halt::Work) => {}
-            Err(halt) => return Err(halt.into()),
+    let vertices = instance.vertices.len();
+    let estimate = |remainder: Remainder<'_>| {
+        let Remainder { graph, ln_weights, ln_factor } = remainder;
+        let report = vsets_sis::estimate(&graph, &ln_weights, &options.for_estimators(), &timed)?;
+        Ok(Answer::Estimated(remainder::complete(report, ln_factor, vertices)))
+    };
+    if instance.cliques && options.method != Method::Sequential {
+        let exactly = |solver: &Solver<'_>| {
+            cliques::count(&instance.graph, &instance.scaled().weights, |all| all, solver)
+        };
+        if let Some(((count, divisor), engines)) =
+            instance.try_exactly(1.0, options, control, exactly)?
+        {
+            return Ok(Answer::Exact(instance.unscaled(count, &divisor), engines));
         }
-    }
-    if options.method == Method::Sequential {
-        let (ln_weights, ln_factor) = instance.prepare_estimate(options)?;
-        let report =
-            vsets_sis::estimate(&instance.graph, &ln_weights, &options.for_estimators(), &timed)?;
-        return Ok(Answer::Estimated(report.scaled(ln_factor)));
-    }
-    if instance.cliques {
+        instance.fold_sparse_cliques(options, control)?;
         instance.prepare_estimate(options)?;
+    }
+    if options.method == Method::Sequential
+        || solver.meter.budget.is_finite() && instance.is_too_long()
+    {
+        return estimate(Remainder::of_instance(&mut instance, options, control)?);
     }
 
     let Scaled { weights, denominator } = instance.scaled();
-    let (factor, mut parts) = solver::split(&instance.graph, weights);
-    let (solver, mut remaining) = match options.method {
-        Method::Estimate => (
-            instance.solver_with_budget(SMALL_PARTS_BUDGET, options, control),
-            Vec::from_iter(parts.pop()),
-        ),
-        _ => (solver, Vec::new()),
-    };
-    let mut counts = vec![factor];
+    let (factor, mut parts) = solver::split(&instance.graph, weights, control)?;
+    let (mut counts, mut remaining) = (vec![factor], Vec::new());
+    if options.method == Method::Estimate {
+        solver.meter.budget = SMALL_PARTS_BUDGET;
+        remaining.extend(parts.pop());
+    }
     for part in parts {
         match solver.count_part(&part) {
             Ok(count) => counts.push(count),
@@ -87,21 +87,21 @@ pub fn count(
             Err(halt) => return Err(halt.into()),
         }
     }
-    if remaining.is_empty() {
-        return Ok(Answer::Exact(
-            instance.unscaled(product(counts), &denominator),
-            solver.engines(),
-        ));
+    if !remaining.is_empty() {
+        let remainder = Remainder::of_parts(&remaining, &instance, &counts, &denominator);
+        if remainder.graph.vertex_count() > 0 {
+            return estimate(remainder);
+        }
+        // With nothing to sample the parts are chordal or nearly so, and likely easy after all.
+        solver.meter.budget =
+            solver.meter.spent() as f64 + options.exact_seconds * TICKS_PER_SECOND;
+        match remaining.iter().map(|part| solver.count_part(part)).collect::<Result<Vec<_>, _>>() {
+            Ok(more) => counts.extend(more),
+            Err(Halt::Stopped(stopped)) => return Err(stopped.into()),
+            Err(_) => return estimate(remainder),
+        }
     }
-
-    let remainder = Remainder::new(&remaining).times(&instance, &counts, &denominator);
-    if remainder.graph.vertex_count() == 0 {
-        // Only rounding stands between this and the truth, so the exact count is easy.
-        return count(question, &options.exactly(), control);
-    }
-    let report =
-        vsets_sis::estimate(&remainder.graph, &remainder.ln_weights, &options.estimate, &timed)?;
-    Ok(Answer::Estimated(report.scaled(remainder.ln_factor)))
+    Ok(Answer::Exact(instance.unscaled(product(counts), &denominator), solver.engines()))
 }
 
 /// Whether the question is answered sooner than it can be planned.
@@ -116,54 +116,10 @@ pub fn bounds(question: &Question<'_>, options: &Options) -> Result<Bounds, Erro
     let mut instance = Instance::new(question)?;
     if instance.has_negative_weight() {
         return Err(Error::NegativeWeight);
+    } else if instance.cliques && instance.vertices.len() > MAX_BOUNDED_COMPLEMENT {
+        return Err(Error::ComplementTooLarge);
     }
     let (ln_weights, ln_factor) = instance.prepare_estimate(options)?;
     let Bounds { ln_lower, ln_upper } = vsets_sis::bounds(&instance.graph, &ln_weights)?;
     Ok(Bounds { ln_lower: ln_lower + ln_factor, ln_upper: ln_upper + ln_factor })
-}
-
-/// What is left for the estimators.
-pub(crate) struct Remainder<'a> {
-    pub graph: Cow<'a, Graph>,
-    pub ln_weights: Vec<f64>,
-    pub ln_factor: f64,
-}
-
-impl<'a> Remainder<'a> {
-    /// Puts the parts side by side, and applies the reductions that only floats allow.
-    pub fn new(parts: &'a [Part<'_, BigInt>]) -> Self {
-        let weights = || parts.iter().flat_map(|part| &part.weights);
-        let ln_outside: f64 = weights().map(|weight| ln_magnitude(&weight.outside)).sum();
-        let ln_weights =
-            weights().map(|weight| ln_magnitude(&weight.inside) - ln_magnitude(&weight.outside));
-        let mut graph = match parts {
-            [only] => Cow::Borrowed(&*only.graph),
-            _ => {
-                let (mut vertices, mut edges) = (0, Vec::new());
-                for part in parts {
-                    edges.extend(part.graph.edges().map(|(u, v)| (u + vertices, v + vertices)));
-                    vertices += part.graph.vertex_count();
-                }
-                Cow::Owned(Graph::from_edges(vertices, edges))
-            }
-        };
-        let Reduced { vertices, weights, factor } =
-            reduce::in_logarithms(&graph, ln_weights.collect());
-        if vertices.len() < graph.vertex_count() {
-            graph = Cow::Owned(graph.induced(&vertices));
-        }
-        Self { graph, ln_weights: weights, ln_factor: ln_outside + factor }
-    }
-
-    /// Takes the `counts` of the other parts into the factor, and undoes the scaling.
-    pub fn times(
-        mut self,
-        instance: &Instance<'_>,
-        counts: &[BigInt],
-        denominator: &BigInt,
-    ) -> Self {
-        self.ln_factor += counts.iter().map(ln_magnitude).sum::<f64>();
-        self.ln_factor += ln_of(&instance.constant) - ln_magnitude(denominator);
-        self
-    }
 }

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use vsets_counting::{Error, Method, Options, Piece, Question, Sets, Share};
+use vsets_graph_core::Control;
 
 use crate::count_report::{CountReport, Finding, Subject};
 use crate::failure::{Failure, Outcome};
 use crate::input::{GraphArgs, Graphs, Input};
-use crate::question_args::QuestionArgs;
+use crate::question_args::{self, QuestionArgs};
 use crate::session::Session;
 use crate::shard_file::ShardFile;
-use crate::{output, plot, weights};
+use crate::{output, plot, watchdog, weights};
 
 /// Count the vertex covers, independent sets or cliques of a graph
 ///
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "K")]
     size: Option<usize>,
     /// Draw the counts by size, or else an estimate's importance weights, as SVG
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     plot: Option<PathBuf>,
     /// Print a histogram of an estimate's importance weights
     #[arg(long, conflicts_with_all = ["by_size", "size", "json"])]
@@ -50,6 +51,11 @@ fn share(text: &str) -> Result<Share, String> {
     share.ok_or_else(|| {
         format!("give I/N with I from 1 to N, as in 3/16; N is at most {}", Share::MAX_COUNT)
     })
+}
+
+fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_svg = text.to_lowercase().ends_with(".svg");
+    is_svg.then(|| text.into()).ok_or("plots are SVG, so the name must end in .svg")
 }
 
 /// All that is the same for each graph of a file.
@@ -87,9 +93,12 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
             job.options = args.question.options(session, rayon::current_num_threads())?;
             let write =
                 if session.json { CountReport::write_json } else { CountReport::write_line };
-            stream.print_each(|input, out| {
+            question_args::answer_each(stream, |input, out| {
                 let started = Instant::now();
-                let (mut report, outcome) = job.count(&input)?;
+                let weights = job.weights.for_labels(&input.labels)?;
+                let question = Question::new(&input.graph, sets).weighted(&weights);
+                let (mut report, outcome) =
+                    job.count(&question, &args.question.control(session))?;
                 (report.seconds, report.subject.line) =
                     (started.elapsed().as_secs_f64(), input.line);
                 write(&report, out).expect("writing to memory cannot fail");
@@ -101,40 +110,48 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
 
 impl Job<'_> {
     /// What is known, and how the command ends once that is printed.
-    fn count(&self, input: &Input) -> Outcome<(CountReport, Outcome)> {
-        let weights = self.weights.for_labels(&input.labels)?;
-        let question = Question::new(&input.graph, self.sets).weighted(&weights);
-        let (options, control) = (&self.options, &*self.args.question.control(self.session));
+    fn count(&self, question: &Question<'_>, control: &Control) -> Outcome<(CountReport, Outcome)> {
+        let options = &self.options;
         let finding = match self.args.size {
             Some(size) => {
-                vsets_counting::count_of_size(&question, size, options, control).map(Finding::from)
+                vsets_counting::count_of_size(question, size, options, control).map(Finding::from)
             }
             None if self.args.by_size => {
-                vsets_counting::count_by_size(&question, options, control).map(Finding::from)
+                vsets_counting::count_by_size(question, options, control).map(Finding::from)
             }
-            None => vsets_counting::count(&question, options, control).map(Finding::from),
+            None => vsets_counting::count(question, options, control).map(Finding::from),
         };
-        let (finding, failure) = match finding {
-            Ok(finding) => (finding, None),
+        match finding {
+            Ok(finding) => {
+                let report = self.report(question, finding);
+                let outcome = report.outcome();
+                Ok((report, outcome))
+            }
             Err(error @ (Error::Stopped(_) | Error::OutOfMemory | Error::ComplementTooLarge)) => {
-                let bounds = self
-                    .args
-                    .size
-                    .is_none()
-                    .then(|| vsets_counting::bounds(&question, options).ok());
-                (Finding::Unfinished(bounds.flatten()), Some(error))
+                Ok((self.unfinished(question), Err(error.into())))
             }
-            Err(error) => return Err(error.into()),
-        };
-        let (subject, seed) = (Subject::new(&question, self.args.size), self.session.seed);
-        let report = CountReport { sets: self.sets, subject, finding, seed, seconds: 0.0 };
-        let outcome = failure.map_or_else(|| report.outcome(), |error| Err(error.into()));
-        Ok((report, outcome))
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn report(&self, question: &Question<'_>, finding: Finding) -> CountReport {
+        let (subject, seed) = (Subject::new(question, self.args.size), self.session.seed);
+        CountReport { sets: self.sets, subject, finding, seed, seconds: self.session.seconds() }
+    }
+
+    fn unfinished(&self, question: &Question<'_>) -> CountReport {
+        let bounds =
+            self.args.size.is_none().then(|| vsets_counting::bounds(question, &self.options).ok());
+        self.report(question, Finding::Unfinished(bounds.flatten()))
     }
 
     fn single(&self, input: &Input) -> Outcome {
-        let (mut report, outcome) = self.count(input)?;
-        report.seconds = self.session.seconds();
+        let weights = self.weights.for_labels(&input.labels)?;
+        let question = Question::new(&input.graph, self.sets).weighted(&weights);
+        let control = self.args.question.control(self.session);
+        let last_words = || drop(self.unfinished(&question).print(self.session));
+        let (report, outcome) =
+            watchdog::guard(&control, || self.count(&question, &control), last_words)?;
         report.print(self.session)?;
         let ln_weights = match &report.finding {
             Finding::Estimated { report, .. } => &report.ln_weights[..],

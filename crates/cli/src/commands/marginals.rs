@@ -11,7 +11,7 @@ use crate::estimate_report;
 use crate::failure::Outcome;
 use crate::input::{GraphArgs, Graphs, Input};
 use crate::output::{self, shown};
-use crate::question_args::QuestionArgs;
+use crate::question_args::{self, QuestionArgs};
 use crate::session::Session;
 use crate::weights;
 
@@ -68,7 +68,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         }
         Graphs::Many(stream) => {
             let options = args.question.options(session, rayon::current_num_threads())?;
-            stream.print_each(|input, out| answer(input, &options, out))
+            question_args::answer_each(stream, |input, out| answer(input, &options, out))
         }
     }
 }
@@ -134,7 +134,10 @@ impl Report<'_> {
                     let decimals = (1.0 - error.log10().floor()).clamp(1.0, 12.0) as usize;
                     writeln!(out, "{chance:.decimals$} ± {error:.decimals$}")?;
                 }
-                _ if chance > 0.0 && chance < 1e-4 => writeln!(out, "{chance:.5e}")?,
+                // A cover's chance is one minus another, so its small digits are rounding.
+                _ if sets != Sets::Covers && chance > 0.0 && chance < 1e-4 => {
+                    writeln!(out, "{chance:.5e}")?
+                }
                 _ => writeln!(out, "{chance:.9}")?,
             }
         }

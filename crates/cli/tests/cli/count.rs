@@ -181,3 +181,20 @@ fn a_bad_graph_file_is_bad_input() {
             .stderr(contains(cause));
     }
 }
+
+#[test]
+fn a_graph_with_no_answer_does_not_end_a_stream() {
+    let hard =
+        vsets(&["generate", "regular", "600", "6", "--format", "graph6"]).output().unwrap().stdout;
+    let mut command = vsets(&["count", "-", "--method", "exact", "--time-limit", "0.2s"]);
+    let done = command.write_stdin([b"Bw\n", &hard[..], b"Bg\n"].concat()).assert();
+    done.code(3).stdout("4\n?\n5\n").stderr(contains("first on line 2"));
+}
+
+#[test]
+fn a_time_limit_holds_during_huge_products_and_a_plot_never_replaces_a_graph() {
+    let args =
+        ["count", "-", "--by-size", "--of", "covers", "--method", "exact", "--time-limit", "0.2s"];
+    vsets(&args).write_stdin("p td 30000 0\n").assert().code(3).stdout(contains("certain bounds"));
+    vsets(&args).args(["--plot", "graph.gr"]).assert().code(2).stderr(contains(".svg"));
+}

@@ -108,6 +108,11 @@ impl ExactSampler {
         Ok((!root.children.is_empty()).then_some(Self { root, whole: None, weights, size, dense }))
     }
 
+    /// The weight of all wanted sets.
+    pub fn total(&self) -> Rational {
+        self.root.children.iter().map(|child| &child.weight).sum()
+    }
+
     /// One set for each stream.
     pub fn draw(
         &mut self,

@@ -2,6 +2,7 @@
 
 mod descent;
 mod exact;
+mod subsets;
 
 use vsets_graph_core::{Control, VertexSet, random};
 use vsets_sis::{Report, Samples};
@@ -36,6 +37,8 @@ pub struct Sampler<'a> {
 
 enum Source {
     Exact(Box<ExactSampler>),
+    /// Sets of this size are common among all subsets of that size, and weigh the same.
+    Subsets(usize),
     Approximate(Box<Samples>),
 }
 
@@ -55,7 +58,13 @@ impl<'a> Sampler<'a> {
         let size = size.map(|size| possible(size).ok_or(Error::NoSets)).transpose()?;
         let exactly = |solver: &Solver<'_>| ExactSampler::new(&instance, size, solver);
         let source = match instance.try_exactly(1.0, options, control, exactly)? {
-            Some((sampler, _)) => Source::Exact(Box::new(sampler.ok_or(Error::NoSets)?)),
+            Some((None, _)) => return Err(Error::NoSets),
+            Some((Some(sampler), _)) => {
+                match size.filter(|&size| subsets::suit(&instance, size, &sampler.total())) {
+                    Some(size) => Source::Subsets(size),
+                    None => Source::Exact(Box::new(sampler)),
+                }
+            }
             None => {
                 let (ln_weights, _) = instance.prepare_estimate(options)?;
                 let samples = vsets_sis::sample(
@@ -81,7 +90,7 @@ impl<'a> Sampler<'a> {
     /// has no estimate, there are no samples.
     pub fn approximation(&self) -> Option<&Report> {
         match &self.source {
-            Source::Exact(_) => None,
+            Source::Exact(_) | Source::Subsets(_) => None,
             Source::Approximate(samples) => Some(&samples.report),
         }
     }
@@ -89,18 +98,21 @@ impl<'a> Sampler<'a> {
     /// The next `count` sets. The same seed and the same calls give the same sets on any threads.
     pub fn draw(&mut self, count: usize) -> Result<Vec<VertexSet>, Error> {
         let Self { instance, options, control, .. } = self;
+        let numbers = self.drawn..self.drawn + count as u64;
+        self.drawn = numbers.end;
+        let streams = numbers.map(|number| random::stream(options.estimate.seed, &[number]));
         match &mut self.source {
-            Source::Exact(sampler) => {
-                let numbers = self.drawn..self.drawn + count as u64;
-                self.drawn = numbers.end;
-                let streams =
-                    numbers.map(|number| random::stream(options.estimate.seed, &[number]));
-                Ok(sampler.draw(
-                    instance,
-                    streams.collect(),
-                    &instance.solver(options, control)?,
-                )?)
+            Source::Subsets(size) => {
+                let draw = |mut random| {
+                    Ok(control.check().map(|()| subsets::draw(instance, *size, &mut random))?)
+                };
+                streams.map(draw).collect()
             }
+            Source::Exact(sampler) => Ok(sampler.draw(
+                instance,
+                streams.collect(),
+                &instance.solver(options, control)?,
+            )?),
             Source::Approximate(samples) => {
                 samples.take(count).map(|set| Ok(instance.lift(set?.iter()))).collect()
             }

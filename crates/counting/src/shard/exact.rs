@@ -40,14 +40,26 @@ pub(super) fn piece(
         1 => instance.unscaled(count, divisor),
         _ => Rational::one(),
     };
-    if instance.cliques {
-        let (sum, divisor) = cliques::count(&instance.graph, &weights, share, &solver)?;
-        return Ok(Piece::Exact { factor: once(BigInt::one(), &divisor), sums: vec![sum] });
-    }
-
     // The split may not depend on the machine, so it is planned without its memory limit.
     let planner = Solver::new(Meter::new(control, budget, usize::MAX));
-    let (factor, parts) = solver::split(&instance.graph, weights);
+    if instance.cliques {
+        let mut ticks = 0.0;
+        for slice in
+            instance.slices().iter().filter(|slice| budget.is_finite() && slice.open.len() > 64)
+        {
+            let conflicts = slice.conflicts(&instance.graph, true);
+            for part in solver::split(&conflicts, slice.weights(&weights), control)?.1 {
+                ticks += planner.plan(&part, share.count())?.0.ticks;
+            }
+            if ticks > budget {
+                return Err(Halt::Work);
+            }
+        }
+        let (sum, divisor) =
+            cliques::count(&instance.graph, &weights, |all| share.of(all), &solver)?;
+        return Ok(Piece::Exact { factor: once(BigInt::one(), &divisor), sums: vec![sum] });
+    }
+    let (factor, parts) = solver::split(&instance.graph, weights, control)?;
     let plans: Vec<_> =
         parts.iter().map(|part| planner.plan(part, share.count())).collect::<Result<_, _>>()?;
     if plans.iter().map(|(plan, _)| plan.ticks).sum::<f64>() > budget {

@@ -2,8 +2,6 @@
 
 mod exact;
 
-use std::borrow::Cow;
-
 use num_bigint::BigInt;
 use num_traits::Zero;
 use sha2::{Digest, Sha256};
@@ -11,12 +9,12 @@ use vsets_graph_core::Control;
 use vsets_sis::Report;
 
 use crate::algebra::{lowest_terms, product};
-use crate::instance::{Instance, Scaled};
+use crate::instance::Instance;
 use crate::meter::Halt;
+use crate::remainder::{self, Remainder};
 use crate::slice::Share;
-use crate::solver::{self, Engines};
-use crate::total::Remainder;
-use crate::{Answer, Error, Method, Options, Question, Rational, Weights};
+use crate::solver::Engines;
+use crate::{Answer, Error, Options, Question, Rational, Weights};
 
 /// One part of a total, from [`count_shard`].
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +51,7 @@ pub enum Piece {
 /// Does one share of [`count`](crate::count). The split depends on the question, the method, the
 /// precision, the seed and the number of shares, and never on the memory or the threads.
 ///
-/// Under [`Method::Auto`] the count is exact if each share fits [`Options::exact_seconds`].
+/// Under [`Method::Auto`](crate::Method::Auto) the count is exact if each share fits [`Options::exact_seconds`].
 pub fn count_shard(
     question: &Question<'_>,
     share: Share,
@@ -62,7 +60,7 @@ pub fn count_shard(
 ) -> Result<Shard, Error> {
     let timed = options.estimate_control(control);
     let mut instance = Instance::new(question)?;
-    let mut budget = instance.solver(options, control)?.meter.budget * share.count() as f64;
+    let budget = instance.solver(options, control)?.meter.budget * share.count() as f64;
     let mut split = Sha256::new();
     let finish = |piece, split: Sha256| {
         let job =
@@ -72,38 +70,24 @@ pub fn count_shard(
     if instance.constant.is_zero() {
         return finish(Piece::Exact { factor: Rational::zero(), sums: Vec::new() }, split);
     }
-    loop {
-        if budget > 0.0 {
-            match exact::piece(&instance, share, budget, &mut split, options, control) {
-                Err(Halt::Work) => {}
-                piece => return finish(piece?, split),
-            }
+    if budget.is_infinite() || budget > 0.0 && !instance.is_too_long() {
+        match exact::piece(&instance, share, budget, &mut split, options, control) {
+            Err(Halt::Work) => {}
+            piece => return finish(piece?, split),
         }
-        let (ln_weights, ln_factor) = instance.prepare_estimate(options)?;
-        let Scaled { weights, denominator } = instance.scaled();
-        let (factor, parts) = solver::split(&instance.graph, weights);
-        let remainder = match options.method {
-            Method::Sequential => {
-                Remainder { graph: Cow::Borrowed(&instance.graph), ln_weights, ln_factor }
-            }
-            _ => Remainder::new(&parts).times(&instance, &[factor], &denominator),
-        };
-        if remainder.graph.vertex_count() > 0 {
-            let (index, shards) = (share.number() as u64 - 1, share.count() as u64);
-            let Remainder { graph, ln_weights, ln_factor } = remainder;
-            let samples = vsets_sis::estimate_shard(
-                &graph,
-                &ln_weights,
-                index,
-                shards,
-                &options.for_estimators(),
-                &timed,
-            )?;
-            return finish(Piece::Estimated { ln_factor, samples: Box::new(samples) }, split);
-        }
-        // The reductions leave nothing to sample, so the exact count is easy.
-        budget = f64::INFINITY;
     }
+    let Remainder { graph, ln_weights, ln_factor } =
+        Remainder::of_instance(&mut instance, options, control)?;
+    let (index, shards) = (share.number() as u64 - 1, share.count() as u64);
+    let samples = vsets_sis::estimate_shard(
+        &graph,
+        &ln_weights,
+        index,
+        shards,
+        &options.for_estimators(),
+        &timed,
+    )?;
+    finish(Piece::Estimated { ln_factor, samples: Box::new(samples) }, split)
 }
 
 fn absorb(hasher: &mut Sha256, numbers: impl IntoIterator<Item = usize>) {
@@ -193,7 +177,12 @@ pub fn merge(shards: &[Shard]) -> Result<Answer<Rational, Report>, MergeError> {
         }
     }
     if let Piece::Estimated { ln_factor, .. } = first.piece {
-        return Ok(Answer::Estimated(vsets_sis::merge(&all_samples)?.scaled(ln_factor)));
+        // A shard does not know the number of vertices, but each adds about this much.
+        return Ok(Answer::Estimated(remainder::complete(
+            vsets_sis::merge(&all_samples)?,
+            ln_factor,
+            (4.0 * ln_factor.abs()).min(1e9) as usize,
+        )));
     }
     let missing: Vec<usize> = (1..)
         .zip(&positions)

@@ -60,3 +60,52 @@ fn the_choice_of_method_does_not_depend_on_the_threads() {
     }
     assert!(!kinds[0] && kinds[3]);
 }
+
+#[test]
+fn only_the_dense_core_of_a_sparse_graph_is_complemented() {
+    let core = generators::gnp(60, 0.9, 1);
+    let graph = Graph::from_edges(30_000, core.edges().chain((60..30_000).map(|v| (v - 1, v))));
+    let question = Question::new(&graph, Sets::Cliques);
+    let truth = exact_count(&Question::new(&core, Sets::Cliques), &Options::default())
+        + fraction(2 * 29_940, 1);
+    assert_eq!(exact_count(&question, &Options::default()), truth);
+    let Ok(Answer::Estimated(report)) =
+        count(&question, &by(Method::Estimate), &Control::default())
+    else {
+        panic!("no estimate")
+    };
+    estimates::assert_near(&report, &truth);
+    assert_eq!(bounds(&question, &Options::default()), Err(Error::ComplementTooLarge));
+}
+
+#[test]
+fn a_count_of_too_many_digits_is_given_in_floats() {
+    let (n, weight) = (4000, Rational::new(BigInt::from(3).pow(600), BigInt::from(2).pow(951)));
+    let (graph, weights) = (generators::edgeless(n), Weights::Fugacity(weight.clone()));
+    let question = Question::new(&graph, Sets::IndependentSets).weighted(&weights);
+    let Ok(Answer::Estimated(report)) = count(&question, &Options::default(), &Control::default())
+    else {
+        panic!("no estimate")
+    };
+    let [low, high] = report.estimate.unwrap().ln_interval;
+    assert!(
+        (low..high).contains(&(n as f64 * ln_of(&(weight + fraction(1, 1))))) && high - low < 1e-6
+    );
+}
+
+#[test]
+fn small_sets_of_a_hopeless_graph_are_still_sampled_exactly() {
+    let graph = generators::gnm(20_000, 80_000, 1);
+    let question = Question::new(&graph, Sets::IndependentSets);
+    let mut sampler =
+        vsets_counting::Sampler::new(&question, Some(3), &Options::default(), &Control::default())
+            .unwrap();
+    assert!(sampler.approximation().is_none());
+    assert!(
+        sampler
+            .draw(5)
+            .unwrap()
+            .iter()
+            .all(|set| set.len() == 3 && question.of.concept().holds(&graph, set))
+    );
+}
