@@ -219,12 +219,13 @@ pub(super) fn sample(text: &[u8]) -> &[u8] {
 
 fn separates(line: &[u8], separator: u8) -> bool {
     let mut quoted = false;
+    let mut outside_quotes = (0..line.len()).filter(|&at| {
+        quoted ^= line[at] == b'"';
+        !quoted
+    });
     // networkx ends a line with a dictionary, which has commas of its own.
-    let end = line.windows(2).position(|two| two == b" {").unwrap_or(line.len());
-    line[..end].iter().any(|&byte| {
-        quoted ^= byte == b'"';
-        byte == separator && !quoted
-    })
+    let first = outside_quotes.find(|&at| line[at] == separator || line[at..].starts_with(b" {"));
+    first.is_some_and(|at| line[at] == separator)
 }
 
 fn named_separator(text: &[u8]) -> Option<u8> {

@@ -42,6 +42,7 @@ const CASES: &[(Format, &str, &str)] = &[
     (EdgeList, "v1 v2\nv3 v4\n", "v1-v2 v3-v4"),
     (EdgeList, "\"from\" \"to\"\n\"1\" \"ann\" \"bob\"\n\"2\" \"bob\" \"cy\"\n", PEOPLE),
     (Csv, "ann,bob\nbob,cy\n", PEOPLE),
+    (Csv, "source,target\n\"f {x}\",a\n\"g {y}\",a\n", "a-f {x} a-g {y}"),
     (Csv, "Source,Target\nAnn Lee,\"Fox, G\"\n", "Ann Lee-Fox, G"),
     (Csv, "Report;;\n;;\nSource;Target;Weight\n\"ann\"; bob ;1,5\n\nbob;cy;2\n;;\n", PEOPLE),
     (Csv, "sep=;\nWeight;Target;Source\n1;bob;ann\n2;cy;bob\n", PEOPLE),
