@@ -223,11 +223,13 @@ impl CountReport {
 
     /// Prints the report on one graph.
     pub fn print(&self, session: &Session) -> Outcome {
-        let write = if session.json { Self::write_json } else { Self::write_text };
-        session.pause_progress(|| output::to_stdout(|out| write(self, out)))
+        let write = |out: &mut dyn Write| {
+            if session.json { self.write_json(out) } else { self.write_text(out) }
+        };
+        session.pause_progress(|| output::to_stdout(write))
     }
 
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_json(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
         let value = match &self.finding {
             Finding::Estimated { report, .. } => {
                 return self.write_json_with(out, EstimateJson::new(report, self.seed));
@@ -248,7 +250,11 @@ impl CountReport {
         self.write_json_with(out, value)
     }
 
-    fn write_json_with(&self, out: &mut dyn Write, value: impl Serialize) -> io::Result<()> {
+    fn write_json_with(
+        &self,
+        out: &mut (impl Write + ?Sized),
+        value: impl Serialize,
+    ) -> io::Result<()> {
         let (by_size, minimum) = (self.sizes(), self.minimum());
         output::json_line(
             out,

@@ -11,8 +11,10 @@ use crate::sweep;
 
 /// The share of a plan's predicted work that may go into looking for a better one.
 const SEARCH_SHARE: f64 = 0.15;
-/// The share is halved once the search has taken this many times as long as its last real gain.
-const STAGNATION: f64 = 4.0;
+/// A sweep that is at its peak for this many steps, as on a lattice, has no bottleneck to widen.
+const FLAT_STEPS: f64 = 80.0;
+/// The search for one winds down once it has taken this many times as long as its last real gain.
+const STAGNATION: f64 = 2.0;
 /// The most ticks of search, whatever the plan costs.
 const MAX_SEARCH: f64 = 2e10;
 /// Search seldom gains more than this factor after its first rounds.
@@ -101,9 +103,9 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
         return best;
     }
     let mut search = Search::new(best.search_ticks);
-    let mut last_gain = 0.0;
+    let (mut last_gain, mut flat) = (0.0, false);
     for round in 0.. {
-        let patience = if search.spent > STAGNATION * last_gain { 0.5 } else { 1.0 };
+        let patience = if flat && search.spent > STAGNATION * last_gain { 0.2 } else { 1.0 };
         let left = patience * setting.search_limit(&best) - search.spent;
         let max_ticks = if round == 0 || round < Search::FIRST_ROUNDS && best.ticks > setting.budget
         {
@@ -124,6 +126,7 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
                 last_gain = search.spent;
             }
             if ticks < best.ticks {
+                flat = found.load.states > FLAT_STEPS * found.load.peak;
                 let method = Method::Sweep(Box::new(found.tree));
                 best = Plan { method, ticks, bytes, pivots: found.load.pivots, search_ticks: 0.0 };
             }

@@ -91,8 +91,6 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         Graphs::One(input) => job.single(&input),
         Graphs::Many(stream) => {
             job.options = args.question.options(session, rayon::current_num_threads())?;
-            let write =
-                if session.json { CountReport::write_json } else { CountReport::write_line };
             question_args::answer_each(stream, |input, out| {
                 let started = Instant::now();
                 let weights = job.weights.for_labels(&input.labels)?;
@@ -101,7 +99,9 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
                     job.count(&question, &args.question.control(session))?;
                 (report.seconds, report.subject.line) =
                     (started.elapsed().as_secs_f64(), input.line);
-                write(&report, out).expect("writing to memory cannot fail");
+                let written =
+                    if session.json { report.write_json(out) } else { report.write_line(out) };
+                written.expect("writing to memory cannot fail");
                 outcome
             })
         }
@@ -136,7 +136,7 @@ impl Job<'_> {
 
     fn report(&self, question: &Question<'_>, finding: Finding) -> CountReport {
         let (subject, seed) = (Subject::new(question, self.args.size), self.session.seed);
-        CountReport { sets: self.sets, subject, finding, seed, seconds: self.session.seconds() }
+        CountReport { sets: self.sets, subject, finding, seed, seconds: 0.0 }
     }
 
     fn unfinished(&self, question: &Question<'_>) -> CountReport {
@@ -145,14 +145,19 @@ impl Job<'_> {
         self.report(question, Finding::Unfinished(bounds.flatten()))
     }
 
+    fn print(&self, report: &mut CountReport) -> Outcome {
+        report.seconds = self.session.seconds();
+        report.print(self.session)
+    }
+
     fn single(&self, input: &Input) -> Outcome {
         let weights = self.weights.for_labels(&input.labels)?;
         let question = Question::new(&input.graph, self.sets).weighted(&weights);
         let control = self.args.question.control(self.session);
-        let last_words = || drop(self.unfinished(&question).print(self.session));
-        let (report, outcome) =
+        let last_words = || drop(self.print(&mut self.unfinished(&question)));
+        let (mut report, outcome) =
             watchdog::guard(&control, || self.count(&question, &control), last_words)?;
-        report.print(self.session)?;
+        self.print(&mut report)?;
         let ln_weights = match &report.finding {
             Finding::Estimated { report, .. } => &report.ln_weights[..],
             _ => &[],

@@ -123,7 +123,9 @@ impl Kernel for Marginals<'_> {
             }
             with_vertex[v] = sum * weight[v];
         }
-        let with_vertex = members().map(|v| self.vertices[v]).zip(with_vertex).collect();
-        Some(Gradient { total: uses[0], with_vertex })
+        let mut gradient = Gradient { total: uses[0], ..Gradient::zero() };
+        gradient.with_vertex.reserve(self.vertices.len());
+        gradient.with_vertex.extend(members().map(|v| self.vertices[v]).zip(with_vertex));
+        Some(gradient)
     }
 }
