@@ -28,17 +28,13 @@ pub fn run(args: &[&str]) -> Result<()> {
     for &(layer, its_tables) in LAYERS {
         if name.is_none_or(|name| name == layer) {
             layers.push(layer);
-            tables.extend(its_tables);
+            tables.extend(its_tables.iter().copied());
         } else if !is_layer {
-            tables.extend(its_tables.iter().filter(|&&table| name == Some(table)));
+            tables.extend(its_tables.iter().copied().filter(|&table| name == Some(table)));
         }
     }
     ensure!(!tables.is_empty(), "no such layer or table; the layers and their tables: {LAYERS:?}");
-    let exists = |path: String| repository().join("benches").join(path).exists();
-    layers.retain(|layer| tables_only.is_empty() && exists(format!("benches/{layer}.rs")));
-    tables.retain(|table: &&str| {
-        exists(format!("src/bin/{table}.rs")) || exists(format!("src/bin/{table}/main.rs"))
-    });
+    layers.retain(|_| tables_only.is_empty());
 
     cargo("build", &["--release", "--package", "vsets"])?;
     for layer in layers {
