@@ -13,7 +13,8 @@ use super::{Sweep, value_bytes};
 use crate::algebra::Semiring;
 use crate::meter::{self, Halt, Lease};
 
-/// A long side branch with no more states than this runs forwards from each, in strides.
+/// A side branch with a long chain of its own and no more states than this runs forwards from
+/// each, in strides. One that is only bushy must not, as that would repeat at every level.
 const MAX_FORWARD_STATES: usize = 64;
 
 /// What a branch does to the states of one bucket.
@@ -74,7 +75,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         let counts = match &starts[..] {
             [start]
                 if R::FAST_PRODUCTS
-                    && side.len() > STRIDE
+                    && self.program.chain(side.clone()).nth(STRIDE).is_some()
                     && start.keys.len() <= MAX_FORWARD_STATES * words =>
             {
                 let count = |key| self.count_forward(side.clone(), key);

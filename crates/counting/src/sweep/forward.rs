@@ -115,8 +115,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
 
     /// Where a stride from the start of `ops` ends, unless a long branch comes first.
     fn stride_end(&self, ops: Range<usize>) -> Option<usize> {
-        let after = |&op: &usize| (op < ops.end).then(|| self.program.after(op));
-        let ends = std::iter::successors(after(&ops.start), after);
+        let ends = self.program.chain(ops.clone()).map(|op| self.program.after(op));
         ends.take_while(|&end| end - ops.start <= STRIDE).last()
     }
 

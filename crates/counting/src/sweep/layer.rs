@@ -62,9 +62,7 @@ impl<'a> Schedule<'a> {
         let (program, words, end) = (self.program, self.program.words, self.remaining.end);
         let states: usize = layer.iter().map(|bucket| bucket.keys.len() / words).sum();
         let growing = states > 2 * std::mem::replace(&mut self.states_at_last_stage, states);
-        let chain = std::iter::successors(Some(self.remaining.start), |&op| {
-            Some(program.after(op)).filter(|&next| next < end)
-        });
+        let chain = program.chain(self.remaining.clone());
         let mut mask = vec![u64::MAX; words];
         if states < 2 * bucket_size {
             self.stage_end = chain.take(3).last().map_or(end, |op| program.after(op));

@@ -73,6 +73,12 @@ impl Program {
         }
     }
 
+    /// The operations of the chain that spans `ops`, without those of its side branches.
+    pub fn chain(&self, ops: Range<usize>) -> impl Iterator<Item = usize> {
+        let within = move |op: usize| (op < ops.end).then_some(op);
+        std::iter::successors(within(ops.start), move |&op| within(self.after(op)))
+    }
+
     fn push(&mut self, op: Op, masks: [Mask; 3]) {
         let used = (0..MAX_WORDS).rfind(|&word| masks.iter().any(|mask| mask[word] != 0));
         let length = used.map_or(0, |word| word + 1);
