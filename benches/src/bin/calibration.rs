@@ -59,8 +59,10 @@ const TRAPS: &[Row] = &[
     ("three-phases", || near_join(&[cliques(20, 10), path(99), edgeless(69)])),
     ("trap-beside-grid", || beside(near_join(&[cliques(20, 10), edgeless(69)]), counted(grid(40, 8)))),
     ("two-traps", || beside(near_join(&[cliques(12, 10), edgeless(42)]), near_join(&[cliques(30, 3), edgeless(59)]))),
-    ("planted40-in-600", || planted(600, 40)),
-    ("planted23-in-200", || planted(200, 23)),
+    ("planted40-in-600", || planted(600, &[(0, 40)])),
+    ("planted23-in-200", || planted(200, &[(0, 23)])),
+    ("planted-overlapping", || planted(300, &[(0, 30), (20, 49)])),
+    ("planted-three", || planted(300, &[(0, 28), (28, 56), (56, 84)])),
     ("lopsided18-20", || counted(complete_bipartite(18, 20))),
     ("lopsided14-600", || counted(bipartite(14, 600, 0.1))),
     ("lopsided16-30", || counted(bipartite(16, 30, 0.9))),
@@ -217,9 +219,10 @@ fn near_join(sides: &[Graph]) -> Known {
     (graph, ln_sum(sides.iter().map(exact_ln_count).chain([extra.ln()]).collect::<Vec<_>>()))
 }
 
-/// G(n, 1/2) with no edge among its first `size` vertices.
-fn planted(n: usize, size: usize) -> Known {
-    counted(Graph::from_edges(n, gnp(n, 0.5, 1).edges().filter(|&(_, v)| v >= size)))
+/// G(n, 1/2) with no edge within any of the ranges of vertices.
+fn planted(n: usize, ranges: &[(usize, usize)]) -> Known {
+    let inside = |(u, v)| ranges.iter().any(|&(start, end)| start <= u && v < end);
+    counted(Graph::from_edges(n, gnp(n, 0.5, 1).edges().filter(|&edge| !inside(edge))))
 }
 
 fn exact_ln_count(graph: &Graph) -> f64 {

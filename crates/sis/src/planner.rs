@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Stopped};
 
-use crate::anneal::annealer::{Annealer, RELAXATION, total_ln_weights};
+use crate::anneal::annealer::{Annealer, total_ln_weights};
 use crate::anneal::lanes::{LANES, members};
 use crate::anneal::pilot::Pilot;
 use crate::batches::{Job, Streams};
@@ -165,7 +165,7 @@ impl<'a> Planner<'a> {
         // Typical sets, pinned, raise the estimate about as much as they raise its variance.
         // Those of a phase that populations lose on the way raise it by far more.
         let random = &mut streams.random(1);
-        let relaxed = self.annealer.relax(&self.probes.states, RELAXATION, random, control)?;
+        let relaxed = self.annealer.relax(&self.probes.states, random, control)?;
         let lanes = (0..PINS / 4).chain((PINS / 4..LANES).step_by(LANES / PINS + 1));
         let mut pinned: Vec<_> = lanes.map(|lane| members(&relaxed, lane)).collect();
         pinned.iter_mut().for_each(|set| set.shuffle(random));
@@ -209,7 +209,9 @@ impl<'a> Planner<'a> {
         let slowness = ESCALATION.powi(attempt as i32);
         loop {
             let cells = self.annealer.pilots.len();
-            while self.tune_once(cells - 1, streams)? {}
+            for cell in 0..cells {
+                while self.tune_once(cell, streams)? {}
+            }
             let pilots = self.annealer.pilots.iter();
             let wanted: Vec<_> =
                 pilots.map(|pilot| pilot.sweeps_for(self.spread()) as f64 * slowness).collect();

@@ -11,7 +11,7 @@ use vsets_graph_core::{Control, Stopped};
 use super::cells::Cells;
 use super::chains::Chains;
 use super::lanes::{LANES, Lanes, PerLane};
-use super::layout::Layout;
+use super::layout::{Guidance, Layout};
 use super::pilot::Pilot;
 use super::schedule::Stage;
 use crate::batches::Streams;
@@ -26,7 +26,7 @@ const TAIL_REACH: f64 = 1e4;
 /// It does no harm if it then still holds less than this share of the count.
 const NEGLIGIBLE: f64 = 0.01;
 /// Sweeps that turn a greedy set into a typical set of its phase, at the least.
-pub const RELAXATION: usize = 24;
+const RELAXATION: usize = 24;
 
 pub struct Annealer {
     cells: Cells,
@@ -68,7 +68,7 @@ impl Fall {
 
 impl Annealer {
     pub fn new(problem: &Problem) -> Self {
-        let pilots = vec![Pilot::new(Layout::new(problem, None))];
+        let pilots = vec![Pilot::new(Layout::new(problem, &Guidance::default()))];
         Self { cells: Cells::default(), pilots, schedules: Vec::new(), unguided_ends: None }
     }
 
@@ -84,7 +84,7 @@ impl Annealer {
     }
 
     fn length(&self, cell: usize) -> usize {
-        self.schedules[cell].iter().map(|stage| stage.sweeps).sum()
+        self.schedules.get(cell).into_iter().flatten().map(|stage| stage.sweeps).sum()
     }
 
     /// The sweeps of one batch, over all cells.
@@ -94,7 +94,8 @@ impl Annealer {
 
     /// The sweeps of the longer half of [`inspect`](Self::inspect).
     pub fn inspection_sweeps(&self) -> f64 {
-        (self.sweeps() + self.relaxation(0)) as f64
+        (0..self.pilots.len()).map(|cell| self.length(cell) + self.relaxation(cell)).sum::<usize>()
+            as f64
     }
 
     fn relaxation(&self, cell: usize) -> usize {
@@ -136,14 +137,9 @@ impl Annealer {
         let (mut cells, mut ln_weights) = ([0; LANES], [f64::NEG_INFINITY; LANES]);
         for (cell, Pilot { layout, tuning, .. }) in self.pilots.iter().enumerate() {
             let mut chains = Chains::at(layout, &starts);
-            let mut within = self.cells.sort(&chains)[cell];
+            let within = self.cells.sort(&chains)[cell];
             let corrections = chains.ln_corrections();
-            for stage in tuning.falling(layout, self.length(cell)) {
-                chains.run(&[stage], random, control)?;
-                // A chain that strays into a phase found since tells nothing new.
-                let later = &self.cells.sort(&chains)[cell + 1..];
-                within = later.iter().fold(within, |rest, &strays| rest & !strays);
-            }
+            chains.run(&tuning.falling(layout, self.length(cell)), random, control)?;
             for lane in (0..LANES).filter(|&lane| within.has(lane)) {
                 (cells[lane], ln_weights[lane]) =
                     (cell, corrections[lane] - chains.ln_weights[lane]);
@@ -152,17 +148,23 @@ impl Annealer {
         Ok(Fall { starts, cells, ln_weights })
     }
 
-    /// Runs chains at the full weights, from the given sets.
+    /// Runs chains at the full weights, each from its given set and within that set's cell.
     pub fn relax(
         &self,
         states: &[Lanes],
-        sweeps: usize,
         random: &mut Random,
         control: &Control,
     ) -> Result<Vec<Lanes>, Stopped> {
-        let mut chains = Chains::at(&self.pilots[0].layout, states);
-        chains.hold(sweeps, random, control)?;
-        Ok(chains.states())
+        let mut relaxed = vec![Lanes::NONE; states.len()];
+        for (cell, Pilot { layout, .. }) in self.pilots.iter().enumerate() {
+            let mut chains = Chains::at(layout, states);
+            let within = self.cells.sort(&chains)[cell];
+            chains.hold(self.relaxation(cell), random, control)?;
+            for (relaxed, state) in relaxed.iter_mut().zip(chains.states()) {
+                *relaxed = *relaxed | (state & within);
+            }
+        }
+        Ok(relaxed)
     }
 
     /// Anneals one batch forwards, and others backwards from `probes`.
@@ -170,11 +172,7 @@ impl Annealer {
         let control = streams.control;
         let backward = || {
             let random = &mut streams.random(1);
-            let mut fall = self.fall(
-                self.relax(probes, self.relaxation(0), random, control)?,
-                random,
-                control,
-            )?;
+            let mut fall = self.fall(self.relax(probes, random, control)?, random, control)?;
             // A cell's own chains must also reach what others had found before it was split off.
             if let Some(ends) = &self.unguided_ends {
                 let other = self.fall(ends.clone(), random, control)?;
@@ -241,10 +239,16 @@ impl Annealer {
             let mut chains = Chains::new(layout);
             chains.run(&haste, random, control).map(|()| chains.states())
         });
-        let Some(favoured) = self.cells.split(cell, &phase?, &[usual?, hasty?]) else {
+        if !self.cells.split(cell, &phase?, &[usual?, hasty?]) {
             return Ok(false);
-        };
-        self.pilots.push(Pilot::new(Layout::new(problem, Some(favoured))));
+        }
+        let pilot = |cell| Pilot::new(Layout::new(problem, &self.cells.guidance(cell)));
+        self.pilots[cell] = pilot(cell);
+        self.pilots.push(pilot(self.pilots.len()));
+        // The planner may be stopped before it sets lengths, and no cell may go without chains.
+        let lengths: Vec<_> =
+            (0..self.schedules.len()).chain([cell]).map(|it| self.length(it)).collect();
+        self.set_lengths(&lengths);
         self.unguided_ends.get_or_insert(ends);
         Ok(true)
     }
@@ -270,4 +274,52 @@ fn frequencies(mut look: impl FnMut() -> Result<Vec<Lanes>, Stopped>) -> Result<
         }
     }
     Ok(shares)
+}
+
+#[cfg(test)]
+mod tests {
+    use vsets_graph_core::generators::gnp;
+    use vsets_graph_core::random::stream;
+
+    use super::*;
+
+    #[test]
+    fn each_cell_gets_its_own_weight_wherever_its_walls_stand() {
+        let graph = gnp(14, 0.15, 2);
+        let ln_weights: Vec<_> = graph.vertices().map(|v| (v % 3) as f64 / 2.0).collect();
+        let problem = Problem::new(&graph, &ln_weights).unwrap();
+        let mut cells = Cells::default();
+        for (parent, core) in [(0, 0..8), (0, 5..13), (1, 7..14)] {
+            let phase: Vec<_> = graph.vertices().map(|v| f64::from(core.contains(&v))).collect();
+            assert!(cells.split(parent, &phase, &[vec![0.0; 14]]));
+        }
+        let pilots = (0..4).map(|cell| Pilot::new(Layout::new(&problem, &cells.guidance(cell))));
+        let mut annealer = Annealer { pilots: pilots.collect(), cells, ..Annealer::new(&problem) };
+        let control = Control::default();
+        (0..4).for_each(|cell| annealer.tune(cell, 64, &Streams::new(1, &control)).unwrap());
+        annealer.set_lengths(&[40; 4]);
+
+        let mut truths = [f64::NEG_INFINITY; 4];
+        for set in
+            (0..1 << 14).filter(|set| graph.edges().all(|(u, v)| set >> u & set >> v & 1 == 0))
+        {
+            let held = |v: &usize| set >> v & 1 == 1;
+            let states: Vec<_> =
+                graph.vertices().map(|v| held(&v).then_some(0).into_iter().collect()).collect();
+            let sorted = annealer.cells.sort(&Chains::at(&annealer.pilots[0].layout, &states));
+            let truth = &mut truths[sorted.iter().position(|lanes| lanes.has(0)).unwrap()];
+            *truth = ln_add(*truth, graph.vertices().filter(held).map(|v| ln_weights[v]).sum());
+        }
+        let mut tallies: [Tally; 4] = Default::default();
+        for batch in 0..400 {
+            let risen = annealer.rise(&mut stream(batch, &[]), &control).unwrap();
+            for (tally, (chains, within)) in tallies.iter_mut().zip(risen) {
+                tally.add(&within.keep(chains.corrected_ln_weights()));
+            }
+        }
+        for (tally, truth) in tallies.iter().zip(truths) {
+            assert!(tally.relative_error() < 0.02, "{}", tally.relative_error());
+            assert!((tally.ln_mean() - truth).abs() < 4.0 * tally.relative_error());
+        }
+    }
 }

@@ -8,6 +8,8 @@ use vsets_graph_core::VertexSet;
 
 use super::chains::Chains;
 use super::lanes::{LANES, Lanes, PerLane, count_by_lane};
+use super::layout::Guidance;
+use super::walls::Wall;
 
 /// How many standard deviations more of its core a phase has to hold than other chains do.
 const LEAST_CONTRAST: f64 = 0.7;
@@ -18,22 +20,16 @@ pub struct Cells(Vec<Split>);
 
 struct Split {
     parent: usize,
-    core: VertexSet,
-    /// The number of core vertices that a set has to exceed.
-    threshold: f64,
+    /// The new cell lies above it.
+    wall: Wall,
     /// The vertices that the cell's chains fill first.
     favoured: VertexSet,
 }
 
 impl Cells {
     /// Splits `parent`, given each vertex's frequency in the phase, and in several kinds of chains
-    /// that may miss it. Returns the vertices that lead into the new cell, unless all look alike.
-    pub fn split(
-        &mut self,
-        parent: usize,
-        phase: &[f64],
-        others: &[Vec<f64>],
-    ) -> Option<&VertexSet> {
+    /// that may miss it. Tells whether it did, which it cannot if all look alike.
+    pub fn split(&mut self, parent: usize, phase: &[f64], others: &[Vec<f64>]) -> bool {
         let contrasts = others.iter().map(|usual| {
             let risen = (0..phase.len()).filter(|&v| phase[v] > 2.5 * usual[v] + 0.01);
             let core = VertexSet::from_vertices(phase.len(), risen);
@@ -44,15 +40,34 @@ impl Cells {
             let threshold = f64::midpoint(inside.sqrt(), outside.sqrt()).powi(2);
             ((inside - outside) / inside.sqrt(), core, threshold, usual)
         });
-        let (_, core, threshold, usual) = contrasts
-            .filter(|&(contrast, ..)| contrast > LEAST_CONTRAST)
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let clear = contrasts.filter(|&(contrast, ..)| contrast > LEAST_CONTRAST);
+        let Some((_, core, threshold, usual)) = clear.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return false;
+        };
         let mut favoured = core.clone();
-        if let Some(split) = parent.checked_sub(1).map(|index| &self.0[index]) {
+        if let Some(split) = self.origin(parent) {
             favoured.extend(split.favoured.iter().filter(|&v| phase[v] > 0.4 * usual[v]));
         }
-        self.0.push(Split { parent, core, threshold, favoured });
-        self.0.last().map(|split| &split.favoured)
+        self.0.push(Split { parent, wall: Wall { core, most: threshold as usize }, favoured });
+        true
+    }
+
+    fn origin(&self, cell: usize) -> Option<&Split> {
+        cell.checked_sub(1).map(|index| &self.0[index])
+    }
+
+    /// What leads chains into a cell and keeps them there.
+    pub fn guidance(&self, cell: usize) -> Guidance<'_> {
+        // A cell lies below the walls of its children, and those that its parent had at its birth.
+        let mut ceilings = Vec::new();
+        let mut ancestor = Some((cell, self.0.len()));
+        while let Some((cell, splits)) = ancestor {
+            let children = self.0[..splits].iter().filter(|split| split.parent == cell);
+            ceilings.extend(children.map(|split| &split.wall));
+            ancestor = self.origin(cell).map(|split| (split.parent, cell - 1));
+        }
+        let entrance = self.origin(cell).map(|split| (&split.favoured, &split.wall));
+        Guidance { entrance, ceilings }
     }
 
     /// For each cell, the lanes whose set lies in it.
@@ -62,11 +77,12 @@ impl Cells {
         }
         let states = chains.states();
         let mut cells = vec![Lanes::ALL];
-        for split in &self.0 {
-            let held = count_by_lane(&split.core.iter().map(|v| states[v]).collect::<Vec<_>>());
-            let enough: Lanes = (0..LANES).filter(|&lane| held[lane] > split.threshold).collect();
-            cells.push(cells[split.parent] & enough);
-            cells[split.parent] = cells[split.parent] & !enough;
+        for Split { parent, wall, .. } in &self.0 {
+            let held = count_by_lane(&wall.core.iter().map(|v| states[v]).collect::<Vec<_>>());
+            let enough: Lanes =
+                (0..LANES).filter(|&lane| held[lane] as usize > wall.most).collect();
+            cells.push(cells[*parent] & enough);
+            cells[*parent] = cells[*parent] & !enough;
         }
         cells
     }

@@ -9,6 +9,7 @@ use super::lanes::{Counter, LANES, Lanes, PerLane, count_by_lane};
 use super::layout::Layout;
 use super::masks::{Chance, POOL, Pool};
 use super::schedule::{Stage, Step};
+use super::walls::Gauge;
 
 /// Vertices are redrawn and counted in runs of this many, which stay in the first-level cache.
 const RUN: usize = 64;
@@ -86,6 +87,16 @@ impl<'a> Chains<'a> {
         self.run(&[Stage::level(self.layout, sweeps)], random, control)
     }
 
+    /// As [`hold`](Self::hold), but through the walls. A weighted sample of all cells stays one.
+    pub fn roam(
+        &mut self,
+        sweeps: usize,
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<(), Stopped> {
+        self.run(&[Stage { walls: 0, ..Stage::level(self.layout, sweeps) }], random, control)
+    }
+
     /// Runs one stage, and shows `observer` each class's number, free events and members.
     pub fn observe(
         &mut self,
@@ -94,7 +105,8 @@ impl<'a> Chains<'a> {
         control: &Control,
         observer: &mut dyn FnMut(usize, &PerLane, &PerLane),
     ) -> Result<(), Stopped> {
-        run_stage(self, stage, random, control, observer)
+        let run = if stage.walls == 0 { run_stage::<false> } else { run_stage::<true> };
+        run(self, stage, random, control, observer)
     }
 }
 
@@ -108,7 +120,7 @@ fn ln_corrections(states: &[Lanes], shortfalls: &[(u32, f64)]) -> PerLane {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn run_stage(
+fn run_stage<const WALLED: bool>(
     chains: &mut Chains<'_>,
     stage: &Stage,
     random: &mut Random,
@@ -121,6 +133,8 @@ fn run_stage(
     let check_every = (CHECK_EVERY / (1.0 + layout.sweep_work())).ceil() as usize;
     let mut frees = [Lanes::NONE; RUN];
     let mut places = [0; RUN];
+    let mut gauges: Vec<_> =
+        layout.walls[..stage.walls].iter().map(|wall| Gauge::new(wall, states)).collect();
     for sweep in 0..stage.sweeps {
         if sweep % check_every == 0 {
             control.check()?;
@@ -144,7 +158,20 @@ fn run_stage(
                     let (list, rest) = neighbors.split_at(degree as usize);
                     neighbors = rest;
                     *free = !any_of(states, list);
-                    states[v] = *free & pool.read(place);
+                    let mut kept = Lanes::NONE;
+                    if WALLED {
+                        let mut fixed = Lanes::NONE;
+                        for gauge in &mut gauges {
+                            fixed = fixed | gauge.lift(v, states[v]);
+                        }
+                        (*free, kept) = (*free & !fixed, states[v] & fixed);
+                    }
+                    states[v] = kept | (*free & pool.read(place));
+                    if WALLED {
+                        for gauge in &mut gauges {
+                            gauge.put(v, states[v]);
+                        }
+                    }
                 }
                 counters[0].add(&frees[..run.len()]);
                 counters[1].add(&states[run]);

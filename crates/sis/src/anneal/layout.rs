@@ -9,6 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use vsets_graph_core::VertexSet;
 
+use super::walls::Wall;
 use crate::log_space::ln_add;
 use crate::problem::Problem;
 
@@ -28,6 +29,15 @@ pub struct Class {
     pub group: usize,
 }
 
+/// What sets the chains of one cell apart.
+#[derive(Default)]
+pub struct Guidance<'a> {
+    /// The vertices to fill first, and the wall to stay above once they are filled.
+    pub entrance: Option<(&'a VertexSet, &'a Wall)>,
+    /// The walls to stay below.
+    pub ceilings: Vec<&'a Wall>,
+}
+
 pub struct Layout {
     /// The problem's number of each vertex.
     pub original: Vec<u32>,
@@ -40,11 +50,14 @@ pub struct Layout {
     pub shortfalls: Vec<(u32, f64)>,
     /// About the inverse of the share of the schedule at which vertices begin to interact.
     pub crowding: f64,
+    /// The ceilings, and then the floor if there is one.
+    pub walls: Vec<Wall>,
+    pub ceilings: usize,
 }
 
 impl Layout {
-    /// With `favoured`, all other vertices are late.
-    pub fn new(problem: &Problem, favoured: Option<&VertexSet>) -> Self {
+    pub fn new(problem: &Problem, Guidance { entrance, ceilings }: &Guidance<'_>) -> Self {
+        let (favoured, floor) = entrance.unzip();
         let graph = &problem.graph;
         let rounded = round_up(&problem.ln_weights);
         let late = |v| favoured.is_some_and(|favoured| !favoured.contains(v));
@@ -76,6 +89,10 @@ impl Layout {
         let mut place = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&v, i)| place[v] = i);
         let shortfalls = order.iter().map(|&v| (place[v], problem.ln_weights[v] - rounded[v]));
+        let renumbered = |wall: &&Wall| {
+            let core = wall.core.iter().map(|v| place[v] as usize);
+            Wall { core: VertexSet::from_vertices(order.len(), core), most: wall.most }
+        };
         let heights = problem.heights();
         let pressure: f64 = graph.vertices().map(|v| heights[v] * graph.degree(v) as f64).sum();
         Self {
@@ -86,6 +103,8 @@ impl Layout {
             groups: groups.len(),
             shortfalls: shortfalls.filter(|&(_, shortfall)| shortfall != 0.0).collect(),
             crowding: heights.into_iter().fold(pressure / order.len() as f64, f64::max).max(0.1),
+            walls: ceilings.iter().chain(&floor).map(renumbered).collect(),
+            ceilings: ceilings.len(),
         }
     }
 

@@ -9,7 +9,7 @@
 //! - [`schedule`] derives the weight, and [`chains`] runs the sweeps.
 //! - [`pilot`] tunes the schedule.
 //! - [`annealer`] looks for sets that the chains fail to reach, and gives them [`cells`] of their
-//!   own.
+//!   own, behind [`walls`].
 
 pub mod annealer;
 pub mod cells;
@@ -19,3 +19,4 @@ pub mod layout;
 pub mod masks;
 pub mod pilot;
 pub mod schedule;
+pub mod walls;

@@ -61,7 +61,8 @@ impl Tuning {
             let lagged = class.height < HIGHEST_LAGGED;
             Step::new(from, to, sweeps, if lagged { self.lags[at][class.group] } else { 0.0 })
         };
-        Stage { sweeps, steps: layout.classes.iter().map(step).collect() }
+        let walls = if at < STAGES { layout.ceilings } else { layout.walls.len() };
+        Stage { sweeps, steps: layout.classes.iter().map(step).collect(), walls }
     }
 }
 
@@ -69,13 +70,15 @@ impl Tuning {
 pub struct Stage {
     pub sweeps: usize,
     pub steps: Vec<Step>,
+    /// How many of the layout's walls stand.
+    pub walls: usize,
 }
 
 impl Stage {
-    /// Sweeps at the full weights.
+    /// Sweeps at the full weights, within all walls.
     pub fn level(layout: &Layout, sweeps: usize) -> Self {
         let step = |class: &Class| Step::new(class.height, class.height, sweeps, 0.0);
-        Self { sweeps, steps: layout.classes.iter().map(step).collect() }
+        Self { sweeps, steps: layout.classes.iter().map(step).collect(), walls: layout.walls.len() }
     }
 }
 

@@ -48,7 +48,7 @@ impl Trial {
             for _ in 0..looks {
                 let ln_weights = within.keep(chains.corrected_ln_weights());
                 see(&chains, ln_weights.map(|ln| (ln - ln_unit).exp() / looks as f64));
-                chains.hold(1, random, control)?;
+                chains.roam(1, random, control)?;
             }
         }
         Ok(())

@@ -1,8 +1,10 @@
 //! Graphs on which a sampler sees little variance and misses most of the count.
 
+use rand::RngExt;
 use vsets_graph_core::generators::{
     complete, complete_bipartite, disjoint_union, edgeless, gnp, grid, join, product, shuffled,
 };
+use vsets_graph_core::random::stream;
 use vsets_graph_core::{Control, Graph};
 use vsets_sis::log_space::ln_add;
 use vsets_sis::{Method, Options, estimate};
@@ -42,7 +44,6 @@ fn a_trap_inside_a_larger_graph_is_found() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
 fn the_errors_of_many_trap_components_combine() {
     let (trap, ln_trap) = near_join(6, 10, 20);
     let graph = product(&edgeless(5), &trap);
@@ -63,6 +64,33 @@ fn the_small_sets_of_a_faint_phase_are_not_lost() {
 fn a_planted_set_is_found() {
     let graph = Graph::from_edges(120, gnp(120, 0.75, 1).edges().filter(|&(_, v)| v >= 16));
     assert_covered(&graph, ln_total(&graph, &unweighted(&graph)));
+}
+
+#[test]
+fn a_faint_phase_that_drains_into_a_deep_one_keeps_its_weight() {
+    let graph = Graph::from_edges(600, gnp(600, 0.5, 1).edges().filter(|&(_, v)| v >= 40));
+    // From `vsets count --method exact`. The sets far from the planted one make up 0.6% of it.
+    let truth = 1_113_152_667_426f64.ln();
+    for seed in 0..3 {
+        let options = Options { relative_error: 0.0005, ..seeded(seed) };
+        assert!(z_score(&report(&graph, &options), truth).abs() < 4.0);
+    }
+}
+
+#[test]
+fn weights_that_freeze_the_chains_are_covered_or_refused() {
+    let mut z_scores = Vec::new();
+    for seed in 15..30 {
+        let (graph, mut random) =
+            (gnp(30, 0.1 + (seed % 3) as f64 / 10.0, seed), stream(seed, &[]));
+        let ln_weights: Vec<_> =
+            graph.vertices().map(|_| random.random_range(-10.0..30.0)).collect();
+        let report = estimate(&graph, &ln_weights, &seeded(seed), &Control::default()).unwrap();
+        if report.estimate.is_ok() {
+            z_scores.push(z_score(&report, ln_total(&graph, &ln_weights)));
+        }
+    }
+    assert!(z_scores.len() >= 10 && z_scores.iter().all(|z| z.abs() < 4.0), "{z_scores:?}");
 }
 
 #[test]
