@@ -1,6 +1,6 @@
 //! Writing graph files, compressed if their names say so.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use vsets_graph_core::Control;
@@ -18,7 +18,14 @@ pub fn save(
 ) -> Outcome {
     let control = &session.control;
     let compression = Compression::from_path(path);
-    output::to_file(path, |out| compression.write(Interruptible { out, control }, write))
+    // The check comes before the compressor, which can work for a second without writing.
+    let checked = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(Interruptible { out, control });
+        write(&mut out)?;
+        out.into_inner()?;
+        Ok(())
+    };
+    output::to_file(path, |out| compression.write(out, checked))
         .map_err(|failure| control.check().err().map_or(failure, Failure::from))
 }
 

@@ -20,6 +20,7 @@
 //! ```
 
 mod bit_graph;
+pub mod bits;
 mod concept;
 mod control;
 pub mod generators;

@@ -125,13 +125,10 @@ impl VertexSet {
     #[inline]
     pub fn intersection<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
         let words = self.words().iter().zip(other.words()).map(|(a, b)| a & b);
-        words.enumerate().flat_map(|(index, mut word)| {
-            std::iter::from_fn(move || {
-                let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-                word &= word - 1;
-                Some(index * usize::BITS as usize + bit)
-            })
-        })
+        let starts = (0..).step_by(usize::BITS as usize);
+        words
+            .zip(starts)
+            .flat_map(|(word, start)| crate::bits::ones(word as u64).map(move |bit| start + bit))
     }
 
     /// The number of members of both sets.

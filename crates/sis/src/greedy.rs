@@ -3,6 +3,7 @@
 
 use multiversion::multiversion;
 use rand::seq::SliceRandom;
+use vsets_graph_core::bits;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Graph};
 
@@ -10,7 +11,7 @@ use crate::Bounds;
 use crate::anneal::lanes::{LANES, Lanes};
 use crate::bounds::ln_upper_bound;
 use crate::log_space::ln_add;
-use crate::population::{Rows, ones};
+use crate::population::Rows;
 use crate::problem::Problem;
 
 /// The steps that each kind of search may take, once it has made its least number of starts.
@@ -148,7 +149,7 @@ fn adaptive(rows: &Rows, heights: &[f64], start: usize, steps: &mut usize) -> Ve
     let mut set = vec![start];
     loop {
         let mut best = None;
-        for v in ones(&free) {
+        for v in bits::members(&free) {
             let mut blocked = 0;
             for (free, row) in free.iter().zip(rows.row(v)) {
                 blocked += u64::from((free & !row).count_ones());

@@ -7,6 +7,7 @@
 
 use multiversion::multiversion;
 use rand::RngExt;
+use vsets_graph_core::bits;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Stopped};
 
@@ -88,7 +89,9 @@ impl Rows {
             *child = parent & row;
             count += u64::from(child.count_ones());
         }
-        self.weights.as_ref().map_or(count as f64, |weights| ones(child).map(|u| weights[u]).sum())
+        self.weights
+            .as_ref()
+            .map_or(count as f64, |weights| bits::members(child).map(|u| weights[u]).sum())
     }
 
     /// The free vertex at `position`, when each takes up the length of its weight.
@@ -105,7 +108,7 @@ impl Rows {
         }
         // Rounding can put the position just past the end, which then means the last vertex.
         let mut last = 0;
-        for v in ones(free) {
+        for v in bits::members(free) {
             last = v;
             position -= self.weights.as_ref().map_or(1.0, |weights| weights[v]);
             if position < 0.0 {
@@ -128,7 +131,8 @@ fn grow(
     let mut parents = rows.all().repeat(members);
     let mut children = parents.clone();
     let all = rows.all();
-    let whole = ones(all).map(|v| rows.weights.as_ref().map_or(1.0, |weights| weights[v])).sum();
+    let whole =
+        bits::members(all).map(|v| rows.weights.as_ref().map_or(1.0, |weights| weights[v])).sum();
     let (mut masses, mut child_masses) = (vec![whole; members], vec![0.0; members]);
     // Longest first, so that a pinned set keeps its place while it lasts.
     let mut pinned: Vec<_> = pinned.iter().collect();
@@ -168,17 +172,6 @@ fn grow(
         std::mem::swap(&mut masses, &mut child_masses);
     }
     Ok(ln_total)
-}
-
-/// The positions of the set bits.
-#[inline(always)]
-pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests
-            .take_while(|&rest| rest != 0)
-            .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-    })
 }
 
 /// The position of the set bit that has `rank` others below it.

@@ -8,9 +8,8 @@ use vsets_graph_core::{Concept, Control};
 use vsets_sis::slides::Relaxation;
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{GraphArgs, Graphs, Input};
+use crate::input::{GraphArgs, Input};
 use crate::numbers::readable;
-use crate::output;
 use crate::session::Session;
 
 const DIGITS: usize = 8;
@@ -61,18 +60,8 @@ struct Vectors {
 }
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
-    match args.graph.open(session)? {
-        Graphs::One(input) => {
-            let report = Report::new(args, &input, &session.control)?;
-            session.print(&report, |out| report.write(out))
-        }
-        Graphs::Many(stream) => stream.print_each(|input, out| {
-            let report = Report::new(args, &input, &session.control)?;
-            let written =
-                if session.json { output::json_line(out, &report) } else { report.write(out) };
-            written.map_err(Failure::input)
-        }),
-    }
+    let report = |input: &Input| Report::new(args, input, &session.control);
+    args.graph.open(session)?.print_each(session, report, |report, _, out| report.write(out))
 }
 
 impl Report {

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::input::{GraphArgs, Graphs, Input};
-use crate::output;
 use crate::session::Session;
+use crate::wording::counted;
 
 /// Show what was read from a graph file, and what was dropped
 #[derive(clap::Args)]
@@ -42,18 +42,13 @@ struct Dropped {
 }
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
-    match args.graph.open(session)? {
-        Graphs::One(input) => {
-            let report = Report::of(&input);
-            session.print(&report, |out| report.write_table(out, &input))
-        }
-        Graphs::Many(stream) => stream.print_each(|input, out| {
-            let report = Report::of(&input);
-            let written =
-                if session.json { output::json_line(out, &report) } else { report.write_line(out) };
-            written.map_err(Failure::input)
-        }),
-    }
+    let graphs = args.graph.open(session)?;
+    let many = matches!(graphs, Graphs::Many(_));
+    let readable = |report: &Report, input: &Input, out: &mut dyn Write| match many {
+        true => report.write_line(out),
+        false => report.write_table(out, input),
+    };
+    graphs.print_each(session, |input| Ok(Report::of(input)), readable)
 }
 
 impl Report {
@@ -121,10 +116,9 @@ impl Dropped {
             (self.diagonal, "diagonal entry", "diagonal entries"),
             (self.heading_rows, "heading row", "heading rows"),
         ];
-        let counted = counts.into_iter().filter(|&(count, ..)| count > 0);
-        let mut parts: Vec<_> = counted
-            .map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many }))
-            .collect();
+        let found = counts.into_iter().filter(|&(count, ..)| count > 0);
+        let mut parts: Vec<_> =
+            found.map(|(count, one, many)| counted(count as u64, one, many)).collect();
         parts.extend(self.direction.then(|| "direction".into()));
         parts.extend(self.weights.then(|| "weights or further columns".into()));
         if parts.is_empty() { "nothing".into() } else { parts.join(", ") }

@@ -81,10 +81,8 @@ fn dense_pairs(n: u64, bits: &[u8], line: u64) -> Result<Vec<(u32, u32)>> {
     let (mut column, mut column_start) = (1, 0);
     for (chunk, chunk_start) in bits.chunks(10).zip((0u64..).step_by(60)) {
         let word = chunk.iter().fold(0, |word, byte| word << 6 | u64::from(byte - BIAS));
-        let mut word = (word << (64 - 6 * chunk.len())).reverse_bits();
-        while word != 0 {
-            let position = chunk_start + u64::from(word.trailing_zeros());
-            word &= word - 1;
+        for bit in crate::bits::ones((word << (64 - 6 * chunk.len())).reverse_bits()) {
+            let position = chunk_start + bit as u64;
             while position >= column_start + column {
                 column_start += column;
                 column += 1;

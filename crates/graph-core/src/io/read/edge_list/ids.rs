@@ -49,11 +49,7 @@ impl Ids {
         let mut below = Vec::with_capacity(words);
         for (&word, first) in seen[..words].iter().zip((0u64..).step_by(64)) {
             below.push(ids.len() as u32);
-            let mut bits = word;
-            while bits != 0 {
-                ids.push(first + u64::from(bits.trailing_zeros()));
-                bits &= bits - 1;
-            }
+            ids.extend(crate::bits::ones(word).map(|bit| first + bit as u64));
         }
         let mut large: Vec<_> = large.into_iter().collect();
         large.sort_unstable();

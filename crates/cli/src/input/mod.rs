@@ -1,17 +1,21 @@
 //! The GRAPH argument: reading one graph, or streaming many.
 
-use std::io;
+mod paths;
+mod stream;
+
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rayon::prelude::*;
-use vsets_graph_core::io::{self as files, Batch, Contents, Format, GraphStream, ReadOptions};
+use serde::Serialize;
+use vsets_graph_core::io::{self as files, Contents, Format, ReadOptions};
 
+pub use self::paths::{check_distinct, file_name, open};
+pub use self::stream::Stream;
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::session::Session;
+use crate::wording::counted;
 
 /// A graph with its labels, format and, in a file of many, line.
 pub type Input = files::Loaded;
@@ -60,43 +64,35 @@ fn columns(text: &str) -> Result<[String; 2], &'static str> {
     names.try_into().map_err(|_| "give two columns, as in 1,2 or from,to")
 }
 
-/// How messages name the file at `path`.
-pub fn file_name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
-}
-
-/// Opens the file at `path`, or standard input for `-`.
-pub fn open(path: &Path) -> Outcome<Box<dyn io::Read + Send>> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin()));
-    }
-    match std::fs::File::open(path) {
-        Ok(file) => Ok(Box::new(file)),
-        Err(error) => Err(Failure::input(format!("{}: {error}", path.display()))),
-    }
-}
-
-/// Fails if two of the `files` that a command reads and writes are one, since writing would lose it.
-pub fn check_distinct<'a>(files: impl IntoIterator<Item = Option<&'a Path>>) -> Outcome {
-    let mut seen = Vec::new();
-    // Devices and pipes lose nothing.
-    let is_file = |path: &&Path| *path != Path::new("-") && (path.is_file() || !path.exists());
-    for path in files.into_iter().flatten().filter(is_file) {
-        let place = path.canonicalize().or_else(|_| std::path::absolute(path));
-        let place = place.unwrap_or_else(|_| path.into());
-        if seen.contains(&place) {
-            let name = path.display();
-            return Err(Failure::input(format!("{name} is named twice, and would be overwritten")));
-        }
-        seen.push(place);
-    }
-    Ok(())
-}
-
 pub enum Graphs<'a> {
     One(Input),
     /// A graph6 or sparse6 file of several lines, or a pipe that may have several.
     Many(Stream<'a>),
+}
+
+impl Graphs<'_> {
+    /// Prints a report on each graph: as JSON under `--json`, and otherwise as `readable` writes it.
+    pub fn print_each<R: Serialize>(
+        self,
+        session: &Session,
+        report: impl Fn(&Input) -> Outcome<R> + Sync,
+        readable: impl Fn(&R, &Input, &mut dyn Write) -> io::Result<()> + Sync,
+    ) -> Outcome {
+        match self {
+            Self::One(input) => {
+                let report = report(&input)?;
+                session.print(&report, |out| readable(&report, &input, out))
+            }
+            Self::Many(stream) => stream.print_each(|input, out| {
+                let report = report(&input)?;
+                let written = match session.json {
+                    true => output::json_line(out, &report),
+                    false => readable(&report, &input, out),
+                };
+                written.map_err(Failure::input)
+            }),
+        }
+    }
 }
 
 impl GraphArgs {
@@ -154,10 +150,7 @@ impl GraphArgs {
     fn graphs<'a>(&'a self, contents: Contents<'static>, session: &'a Session) -> Graphs<'a> {
         match contents {
             Contents::One(input) => Graphs::One(self.announce(input, session)),
-            Contents::Many(batches) => {
-                let decoder = Decoder { args: self, session, noted_loops: AtomicBool::new(false) };
-                Graphs::Many(Stream { batches, decoder })
-            }
+            Contents::Many(batches) => Graphs::Many(Stream::new(batches, self, session)),
         }
     }
 
@@ -192,7 +185,7 @@ impl GraphArgs {
             session.note(format_args!("{}: {note}", self.name()));
         }
         let loops = input.graph.loops().len();
-        let counted = || format!("{loops} loop{}", if loops == 1 { "" } else { "s" });
+        let counted = || counted(loops as u64, "loop", "loops");
         match self.loops {
             None if loops > 0 => {
                 session.note(format_args!("{} has {}; {LOOPS}", self.name(), counted()))
@@ -209,96 +202,3 @@ impl GraphArgs {
 }
 
 const LOOPS: &str = "a vertex with a loop is in every cover (--loops ignore drops them)";
-
-/// The graphs of a file that has one on each line.
-pub struct Stream<'a> {
-    batches: GraphStream<'static>,
-    decoder: Decoder<'a>,
-}
-
-struct Decoder<'a> {
-    args: &'a GraphArgs,
-    session: &'a Session,
-    noted_loops: AtomicBool,
-}
-
-/// Results are printed a round of graphs at a time. Rounds grow until they take this long, so that
-/// quick graphs share the cost of waking threads and slow ones are not held back.
-const ROUND_TIME: Duration = Duration::from_millis(100);
-const PIECES_PER_THREAD: usize = 16;
-
-impl Stream<'_> {
-    /// Runs `work` on every graph, on all threads, and prints what it writes in input order.
-    ///
-    /// The first bad line or failure ends the stream, after everything written before it.
-    pub fn print_each(self, work: impl Fn(Input, &mut Vec<u8>) -> Outcome + Sync) -> Outcome {
-        let session = self.decoder.session;
-        self.for_each(work, |text| {
-            session.pause_progress(|| output::to_stdout(|out| out.write_all(text)))
-        })
-    }
-
-    /// Like [`print_each`](Self::print_each), but hands the text to `emit`.
-    pub fn for_each(
-        self,
-        work: impl Fn(Input, &mut Vec<u8>) -> Outcome + Sync,
-        mut emit: impl FnMut(&[u8]) -> Outcome,
-    ) -> Outcome {
-        let Self { batches, decoder } = self;
-        let threads = rayon::current_num_threads();
-        let mut round = threads;
-        for batch in batches {
-            let batch = batch.map_err(|error| decoder.args.failure(error))?;
-            let mut done = 0;
-            while done < batch.count() {
-                let started = Instant::now();
-                let end = batch.count().min(done + round);
-                let step = (end - done).div_ceil(PIECES_PER_THREAD * threads);
-                let run_piece = |start: usize| {
-                    let mut text = Vec::new();
-                    let outcome = (start..end.min(start + step))
-                        .try_for_each(|index| decoder.run(&batch, index, &work, &mut text));
-                    (text, outcome)
-                };
-                let pieces: Vec<_> =
-                    (done..end).into_par_iter().step_by(step).map(run_piece).collect();
-                round = match started.elapsed() < ROUND_TIME {
-                    true => round.max(2 * (end - done)),
-                    false => (round / 2).max(threads),
-                };
-                for (text, outcome) in pieces {
-                    emit(&text)?;
-                    outcome?;
-                }
-                done = end;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Decoder<'_> {
-    fn run(
-        &self,
-        batch: &Batch,
-        index: usize,
-        work: impl Fn(Input, &mut Vec<u8>) -> Outcome,
-        text: &mut Vec<u8>,
-    ) -> Outcome {
-        self.session.control.check()?;
-        let input = batch.decode(index).map_err(|error| self.args.failure(error))?;
-        if input.graph.loops().len() > 0
-            && self.args.loops.is_none()
-            && !self.noted_loops.swap(true, Ordering::Relaxed)
-        {
-            self.session.note(format_args!("{} has graphs with loops; {LOOPS}", self.args.name()));
-        }
-        let line = input.line.unwrap_or_default();
-        let locate = |message| format!("{}:{line}: {message}", self.args.name());
-        work(self.args.apply_loops(input), text).map_err(|failure| match failure {
-            Failure::Input(message) => Failure::Input(locate(message)),
-            Failure::NoAnswer(message) => Failure::NoAnswer(locate(message)),
-            other => other,
-        })
-    }
-}
