@@ -2,8 +2,8 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use vsets_graph_core::generators::{gnm, gnp, hypercube};
-use vsets_graph_core::{Concept, Control};
-use vsets_teaching::{Lesson, Options, learn, teach, verify};
+use vsets_graph_core::{Concept, Control, Family};
+use vsets_teaching::{Options, learn, teach, verify};
 
 fn independent_sets(criterion: &mut Criterion) {
     let graphs = [
@@ -13,10 +13,10 @@ fn independent_sets(criterion: &mut Criterion) {
         ("random1000-3000", gnm(1_000, 3_000, 1)),
         ("random10000-100", gnm(10_000, 100, 1)),
     ];
-    let (lesson, control) = (Lesson::all(Concept::IndependentSet), Control::default());
+    let (family, control) = (Family::all(Concept::IndependentSet), Control::default());
     for (name, graph) in graphs {
         let build = |effort| {
-            teach(&graph, lesson, &Options { effort, ..Options::default() }, &control).unwrap()
+            teach(&graph, family, &Options { effort, ..Options::default() }, &control).unwrap()
         };
         let examples = build(0.0).examples;
         let mut group = criterion.benchmark_group(format!("teaching/{name}"));

@@ -11,10 +11,10 @@ use vsets_benches::{Options, Run, Table, megabytes, run, scratch_folder, seconds
 use vsets_graph_core::Concept::{Cover, DominatingSet, FeedbackSet, IndependentSet};
 use vsets_graph_core::generators::{edgeless, gnm, gnp, grid, planted_cover};
 use vsets_graph_core::io::{Format, Writer};
-use vsets_graph_core::{Control, Graph, Labels};
+use vsets_graph_core::{Control, Family, Graph, Labels};
 use vsets_learning::learners::{self, Order};
 use vsets_learning::oracle::{Counted, Counts, Limited};
-use vsets_learning::{Adversary, Algorithm, Bounds, Error, Strategy, Task, Teacher};
+use vsets_learning::{Adversary, Algorithm, Bounds, Error, Strategy, Teacher};
 
 const MAX_QUERIES: u64 = 1_000_000;
 
@@ -36,18 +36,18 @@ fn main() -> Result<()> {
 /// The queries of one game, or `None` if they exceed the limit.
 fn play(
     graph: &Graph,
-    task: Task,
+    family: Family,
     algorithm: Algorithm,
     strategy: Strategy,
 ) -> Result<Option<(Counts, Bounds)>> {
     let control = Control::default();
-    let teacher = Teacher::new(graph, task, strategy, 1)?;
+    let teacher = Teacher::new(graph, family, strategy, 1)?;
     let mut oracle = Counted::new(Limited::new(teacher, MAX_QUERIES, &control));
-    let learned = match algorithm.run(task, &mut oracle, &control) {
+    let learned = match algorithm.run(family, &mut oracle, &control) {
         Err(Error::QueryLimit(_)) => return Ok(None),
         other => other?,
     };
-    let bounds = algorithm.bounds(task, graph.vertex_count(), Some(&learned));
+    let bounds = algorithm.bounds(family, graph.vertex_count(), Some(&learned));
     Ok(bounds.map(|bounds| (oracle.counts(), bounds)))
 }
 
@@ -60,9 +60,9 @@ fn equivalence(game: &Option<(Counts, Bounds)>) -> String {
 }
 
 /// The default learner's equivalence queries for each strategy, and then its bound.
-fn against_each_teacher(graph: &Graph, task: Task) -> Result<[String; 4]> {
+fn against_each_teacher(graph: &Graph, family: Family) -> Result<[String; 4]> {
     let [helpful, random, adversarial] =
-        Strategy::ALL.map(|strategy| play(graph, task, Algorithm::best_for(task), strategy));
+        Strategy::ALL.map(|strategy| play(graph, family, Algorithm::best_for(family), strategy));
     let helpful = helpful?;
     let bound = cell(&helpful, |_, bounds| bounds.equivalence.value.to_string());
     Ok([equivalence(&helpful), equivalence(&random?), equivalence(&adversarial?), bound])
@@ -131,7 +131,7 @@ fn all_covers() -> Result<()> {
     let table = Table::new("Equivalence queries for the covers of G(n, 5n)", &header);
     for n in [30, 100, 300, 1000] {
         let [helpful, random, adversarial, bound] =
-            against_each_teacher(&gnm(n, 5 * n, 1), Task::all(Cover))?;
+            against_each_teacher(&gnm(n, 5 * n, 1), Family::all(Cover))?;
         table.row(&[&n, &helpful, &random, &adversarial, &bound]);
     }
     Ok(())
@@ -155,13 +155,13 @@ fn k_covers() -> Result<()> {
     );
     for (k, n) in [1, 2, 3, 4, 6, 10].into_iter().flat_map(|k| [(k, 20), (k, 2000)]) {
         let graph = planted_cover(n, k / 2, 2.0 / n as f64, 1);
-        let task = Task::of_size(Cover, k);
-        let [helpful, random, adversarial, bound] = against_each_teacher(&graph, task)?;
+        let family = Family::of_size(Cover, k);
+        let [helpful, random, adversarial, bound] = against_each_teacher(&graph, family)?;
         let mut adversary = Counted::new(Adversary::new(n, k)?);
-        learners::elimination(task, &mut adversary)?;
+        learners::elimination(family, &mut adversary)?;
         let forced = adversary.counts().equivalence;
         let tree = |order| match k {
-            ..=4 => play(&graph, task, Algorithm::Tree(order), Strategy::Random)
+            ..=4 => play(&graph, family, Algorithm::Tree(order), Strategy::Random)
                 .map(|g| equivalence(&g)),
             _ => Ok(String::new()),
         };
@@ -188,7 +188,7 @@ fn k_independent_sets() -> Result<()> {
     let table = Table::new("Equivalence queries for k-independent sets, with no edges", &header);
     for (k, n) in [3, 10].into_iter().flat_map(|k| [20, 60, 200].map(|n| (k, n))) {
         let [helpful, random, adversarial, bound] =
-            against_each_teacher(&edgeless(n), Task::of_size(IndependentSet, k))?;
+            against_each_teacher(&edgeless(n), Family::of_size(IndependentSet, k))?;
         table.row(&[&k, &n, &helpful, &random, &adversarial, &bound]);
     }
     Ok(())
@@ -211,12 +211,12 @@ fn monotone() -> Result<()> {
     let allowed =
         |_, bounds: &Bounds| bounds.membership.iter().map(|it| it.value.to_string()).collect();
     for (concept, name, graph) in games {
-        let task = Task::all(concept);
-        let game = play(&graph, task, Algorithm::Splitting, Strategy::Random)?;
+        let family = Family::all(concept);
+        let game = play(&graph, family, Algorithm::Splitting, Strategy::Random)?;
         let clauses = cell(&game, |counts, _| (counts.equivalence - 1).to_string());
         let (mut paper, mut square) = Default::default();
         if concept == DominatingSet {
-            let game = play(&graph, task, Algorithm::Neighborhoods, Strategy::Random)?;
+            let game = play(&graph, family, Algorithm::Neighborhoods, Strategy::Random)?;
             (paper, square) = (cell(&game, asked), cell(&game, allowed));
         }
         let (own, bound) = (cell(&game, asked), cell(&game, allowed));
@@ -230,7 +230,7 @@ fn k_dominating_sets() -> Result<()> {
     let table = Table::new("Queries of fitting for the k-dominating sets of G(n, 1/2)", &header);
     for (k, n) in [3, 4, 6, 8].into_iter().flat_map(|k| [20, 30, 40].map(|n| (k, n))) {
         let [helpful, random, adversarial, bound] =
-            against_each_teacher(&gnp(n, 0.5, 1), Task::of_size(DominatingSet, k))?;
+            against_each_teacher(&gnp(n, 0.5, 1), Family::of_size(DominatingSet, k))?;
         table.row(&[&k, &n, &helpful, &random, &adversarial, &bound]);
     }
     Ok(())

@@ -1,6 +1,8 @@
 //! The searches against brute force.
 
-use vsets_graph_core::search::{self, Budget, SearchError};
+use vsets_graph_core::search::{
+    self, Budget, HittingSetSearch, IndependentSetSearch, SearchError, Subsets,
+};
 use vsets_graph_core::{Concept, Control, Graph, Stopped, VertexSet, generators};
 
 fn unlimited() -> Budget {
@@ -27,11 +29,33 @@ fn sorted(mut sets: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     sets
 }
 
+/// Puts the question to the search that serves `concept`.
+fn solution_of_size(
+    graph: &Graph,
+    concept: Concept,
+    size: usize,
+    contains: &[usize],
+    avoids: &[usize],
+    budget: &mut Budget,
+) -> Result<Option<VertexSet>, SearchError> {
+    let n = graph.vertex_count();
+    if concept == Concept::IndependentSet {
+        return IndependentSetSearch::new(graph, size).find(contains, avoids, budget);
+    }
+    let clauses = search::clauses(graph, concept, budget)?;
+    let allowed: Vec<_> = (0..n).filter(|v| !avoids.contains(v)).collect();
+    let units = contains.iter().map(std::slice::from_ref);
+    let search = HittingSetSearch::new(n, clauses.iter().map(Vec::as_slice).chain(units));
+    search.find(size, &allowed, budget)
+}
+
 #[test]
 fn a_solution_is_found_exactly_when_there_is_one() {
     let wishes: [(&[usize], &[usize]); 6] =
         [(&[], &[]), (&[0, 1], &[]), (&[], &[0, 2]), (&[2, 2], &[1]), (&[1], &[1]), (&[0], &[])];
-    for (graph, concept) in graphs().flat_map(|graph| Concept::ALL.map(|c| (graph.clone(), c))) {
+    let concepts =
+        [Concept::Cover, Concept::IndependentSet, Concept::DominatingSet, Concept::FeedbackSet];
+    for (graph, concept) in graphs().flat_map(|graph| concepts.map(|c| (graph.clone(), c))) {
         let n = graph.vertex_count();
         let all: Vec<_> = VertexSet::all_subsets(n).filter(|s| concept.holds(&graph, s)).collect();
         for &(contains, avoids) in &wishes[..if n < 3 { 1 } else { wishes.len() }] {
@@ -42,7 +66,7 @@ fn a_solution_is_found_exactly_when_there_is_one() {
                         && !avoids.iter().any(|&v| set.contains(v))
                 };
                 let budget = &mut unlimited();
-                match search::solution_of_size(&graph, concept, size, contains, avoids, budget) {
+                match solution_of_size(&graph, concept, size, contains, avoids, budget) {
                     Ok(Some(set)) => assert!(fits(&set) && all.contains(&set)),
                     none => assert!(none.is_ok() && !all.iter().any(fits), "{concept:?} {graph:?}"),
                 }
@@ -55,7 +79,7 @@ fn a_solution_is_found_exactly_when_there_is_one() {
 fn branching_finds_the_known_optima() {
     // Six queens fit on a 6 × 6 board and three dominate it; 13 knights fit on a 5 × 5 board.
     let exists = |graph: &Graph, concept, size| {
-        let found = search::solution_of_size(graph, concept, size, &[], &[], &mut unlimited());
+        let found = solution_of_size(graph, concept, size, &[], &[], &mut unlimited());
         found.unwrap().inspect(|set| assert!(concept.holds(graph, set))).is_some()
     };
     let (queens, knights) = (generators::queen(6, 6), generators::knight(5, 5));
@@ -80,7 +104,7 @@ fn the_largest_independent_sets_of_larger_graphs_match_a_plain_recursion() {
         let graph = generators::gnp(36, 0.15 + (seed % 6) as f64 / 10.0, seed);
         let best = largest(&graph, (1 << 36) - 1);
         let find = |size| {
-            let search = search::IndependentSetSearch::new(&graph, size);
+            let search = IndependentSetSearch::new(&graph, size);
             search.find(&[], &[], &mut unlimited()).unwrap()
         };
         let found = find(best).unwrap();
@@ -93,12 +117,14 @@ fn the_largest_independent_sets_of_larger_graphs_match_a_plain_recursion() {
 fn the_lists_hold_exactly_the_minimal_sets() {
     for graph in graphs() {
         let n = graph.vertex_count();
-        let needed =
-            |concept: Concept| minimal_sets(n, |s| !concept.holds(&graph, &s.complement()));
-        let neighborhoods = search::minimal_closed_neighborhoods(&graph);
-        assert_eq!(sorted(neighborhoods), needed(Concept::DominatingSet));
-        let cycles = search::chordless_cycles(&graph, &mut unlimited()).unwrap();
-        assert_eq!(sorted(cycles), needed(Concept::FeedbackSet));
+        for concept in Concept::ALL {
+            let is_mirrored = matches!(concept, Concept::IndependentSet | Concept::Clique);
+            let fails_without = |set: &VertexSet| {
+                !concept.holds(&graph, &if is_mirrored { set.clone() } else { set.complement() })
+            };
+            let clauses = search::clauses(&graph, concept, &mut unlimited()).unwrap();
+            assert_eq!(sorted(clauses), minimal_sets(n, fails_without), "{concept:?}");
+        }
 
         let covers = minimal_sets(n, |set| Concept::Cover.holds(&graph, set));
         assert!(covers.iter().all(|cover| covers.len() <= 1 << cover.len()), "Lemma 2.5");
@@ -110,9 +136,21 @@ fn the_lists_hold_exactly_the_minimal_sets() {
 }
 
 #[test]
+fn the_subsets_of_each_size_come_in_order_and_are_counted() {
+    for size in 0..=8 {
+        let all = VertexSet::all_subsets(7).filter(|set| set.len() == size);
+        let mut subsets = Subsets::new(7, size);
+        let next = || Some(subsets.advance()?.iter().map(|&v| v as usize).collect());
+        let listed: Vec<Vec<_>> = std::iter::from_fn(next).collect();
+        assert_eq!(listed, sorted(all.map(|set| set.iter().collect()).collect()));
+        assert_eq!(search::binomial(7, size), listed.len() as f64);
+    }
+}
+
+#[test]
 fn a_budget_or_a_cancellation_ends_a_search() {
     let (graph, control) = (generators::grid(12, 12), Control::default());
-    let over = search::chordless_cycles(&graph, &mut Budget::new(10_000, &control));
+    let over = search::clauses(&graph, Concept::FeedbackSet, &mut Budget::new(10_000, &control));
     assert_eq!(over, Err(SearchError::OverBudget { limit: 10_000 }));
     control.cancel();
     let stopped = search::minimal_covers(&graph, 100, &mut Budget::unlimited(&control));

@@ -1,11 +1,11 @@
 //! The learners by name, with what each can learn and the most that it asks.
 
 use num_bigint::BigUint;
-use vsets_graph_core::{Concept, Control, VertexSet};
+use vsets_graph_core::{Concept, Control, Family, VertexSet, search};
 
 use crate::learners::{self, Order, Tree};
 use crate::oracle::FullOracle;
-use crate::{Circuit, Error, Hypothesis, Task};
+use crate::{Circuit, Error, Hypothesis, scope};
 
 /// Brute force keeps every answer, so it refuses to go through more sets than this.
 const MAX_BRUTE_FORCE_SETS: u64 = 10_000_000;
@@ -37,10 +37,10 @@ pub enum Learned {
 }
 
 impl Learned {
-    /// Whether `set`, which `task` must concern, is a solution.
-    pub fn accepts(&self, task: Task, set: &VertexSet) -> bool {
+    /// Whether `set`, which `family` must concern, is a solution.
+    pub fn accepts(&self, family: Family, set: &VertexSet) -> bool {
         match self {
-            Self::Graph(graph) => graph.is_independent(&task.mirror(set)),
+            Self::Graph(graph) => graph.is_independent(&family.mirror(set)),
             Self::Circuit(circuit) => circuit.accepts(set),
         }
     }
@@ -77,9 +77,9 @@ impl Algorithm {
     ];
 
     /// The learner that asks least.
-    pub fn best_for(task: Task) -> Self {
-        match task.size {
-            _ if task.is_pairwise() => Self::Elimination,
+    pub fn best_for(family: Family) -> Self {
+        match family.size {
+            _ if family.is_pairwise() => Self::Elimination,
             None => Self::Splitting,
             Some(_) => Self::Fitting,
         }
@@ -97,32 +97,34 @@ impl Algorithm {
         }
     }
 
-    /// Fails unless this learner can learn `task` on this many vertices.
-    pub fn check(self, task: Task, vertices: usize) -> Result<(), Error> {
-        task.check(vertices)?;
+    /// Fails unless this learner can learn `family` on this many vertices.
+    pub fn check(self, family: Family, vertices: usize) -> Result<(), Error> {
+        scope::check(family, vertices)?;
         let (fits, scope) = match self {
-            Self::Elimination => (task.is_pairwise(), "covers and independent sets"),
-            Self::Neighborhoods => {
-                (task == Task::all(Concept::DominatingSet), "dominating sets with no fixed size")
-            }
+            Self::Elimination => (family.is_pairwise(), "covers and independent sets"),
+            Self::Neighborhoods => (
+                family == Family::all(Concept::DominatingSet),
+                "dominating sets with no fixed size",
+            ),
             Self::Tree(_) => (
-                task.concept == Concept::Cover && task.size.is_some_and(|k| k <= Tree::MAX_SIZE),
+                family.concept == Concept::Cover
+                    && family.size.is_some_and(|k| k <= Tree::MAX_SIZE),
                 "covers of a fixed size up to 16",
             ),
             Self::Splitting => (
-                task.concept != Concept::IndependentSet && task.size.is_none(),
+                family.concept != Concept::IndependentSet && family.size.is_none(),
                 "covers, dominating sets and feedback vertex sets with no fixed size",
             ),
             Self::Fitting | Self::BruteForce => (
-                !task.is_pairwise() && task.size.is_some(),
+                !family.is_pairwise() && family.size.is_some(),
                 "dominating sets and feedback vertex sets of a fixed size",
             ),
         };
-        let (name, k) = (self.name(), task.size.unwrap_or(0));
+        let (name, k) = (self.name(), family.size.unwrap_or(0));
         if !fits {
-            return Err(Error::Unsupported(format!("`{name}` learns {scope}, not {task}")));
+            return Err(Error::Unsupported(format!("`{name}` learns {scope}, not {family}")));
         }
-        if self == Self::BruteForce && binomial(vertices, k) > MAX_BRUTE_FORCE_SETS.into() {
+        if self == Self::BruteForce && search::binomial(vertices, k) > MAX_BRUTE_FORCE_SETS as f64 {
             return Err(Error::Unsupported(format!(
                 "`{name}` would ask about C({vertices},{k}) sets, above its limit of \
                  {MAX_BRUTE_FORCE_SETS}"
@@ -135,32 +137,34 @@ impl Algorithm {
     /// to limit their number, wrap the oracle in [`Limited`](crate::oracle::Limited).
     pub fn run(
         self,
-        task: Task,
+        family: Family,
         oracle: impl FullOracle,
         control: &Control,
     ) -> Result<Learned, Error> {
-        self.check(task, oracle.vertex_count())?;
+        self.check(family, oracle.vertex_count())?;
         Ok(match self {
-            Self::Elimination => Learned::Graph(learners::elimination(task, oracle)?),
+            Self::Elimination => Learned::Graph(learners::elimination(family, oracle)?),
             Self::Neighborhoods => Learned::Circuit(learners::neighborhoods(oracle)?),
             Self::Tree(order) => {
-                Learned::Graph(Tree::new(task.size.unwrap_or(0), order).explore(oracle)?)
+                Learned::Graph(Tree::new(family.size.unwrap_or(0), order).explore(oracle)?)
             }
             Self::Splitting => Learned::Circuit(learners::splitting(oracle)?),
-            Self::Fitting => Learned::Circuit(learners::fitting(task, oracle, control)?),
-            Self::BruteForce => Learned::Circuit(learners::brute_force(task, oracle, control)?),
+            Self::Fitting => Learned::Circuit(learners::fitting(family, oracle, control)?),
+            Self::BruteForce => Learned::Circuit(learners::brute_force(family, oracle, control)?),
         })
     }
 
-    /// The bounds for `task` on `n` vertices, unless [`check`](Self::check) fails. Those of
-    /// splitting follow the clauses, so they are known only with what was `learned`.
-    pub fn bounds(self, task: Task, n: usize, learned: Option<&Learned>) -> Option<Bounds> {
-        self.check(task, n).ok()?;
-        let k = task.size.unwrap_or(0);
+    /// The bounds for `family` on `n` vertices, unless [`check`](Self::check) fails. Those of
+    /// splitting follow the clauses, so they are known only with what was `learned`. That of fitting
+    /// is left out once it has about 300 digits.
+    pub fn bounds(self, family: Family, n: usize, learned: Option<&Learned>) -> Option<Bounds> {
+        self.check(family, n).ok()?;
+        let k = family.size.unwrap_or(0);
+        let binomial = |n: usize, k: usize| num_integer::binomial(BigUint::from(n), k.into());
         let bound = |value: BigUint, formula| Bound { value, formula };
         let and_finish = |value: BigUint, formula| bound(value + 1_u32, formula);
         let (equivalence, membership) = match self {
-            Self::Elimination => match (task.concept, task.mirror_size(n)) {
+            Self::Elimination => match (family.concept, family.mirror_size(n)) {
                 (_, None | Some(0..2)) => (and_finish(binomial(n, 2), "C(n,2) + 1"), None),
                 (Concept::Cover, _) => (and_finish(binomial(k + 2, 2), "C(k+2,2) + 1"), None),
                 _ => (and_finish(binomial(n - k + 2, 2), "C(n-k+2,2) + 1"), None),
@@ -177,14 +181,10 @@ impl Algorithm {
                 let membership = bound(queries, "(literals + clauses)(2 ceil(log2 n) + 3)");
                 (and_finish(clauses.len().into(), "clauses + 1"), Some(membership))
             }
+            Self::Fitting if search::binomial(n, k).is_infinite() => return None,
             Self::Fitting => (and_finish(binomial(n, k), "C(n,k) + 1"), None),
             Self::BruteForce => (bound(1_u32.into(), "1"), Some(bound(binomial(n, k), "C(n,k)"))),
         };
         Some(Bounds { equivalence, membership })
     }
-}
-
-fn binomial(n: usize, k: usize) -> BigUint {
-    let Some(rest) = n.checked_sub(k) else { return BigUint::ZERO };
-    (0..k.min(rest)).fold(BigUint::from(1_u32), |product, i| product * (n - i) / (i + 1))
 }

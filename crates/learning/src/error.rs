@@ -22,7 +22,7 @@ pub enum Error {
     /// The teacher's answers fit no concept of the kind that is being learned.
     #[error("the teacher contradicts itself: {0}")]
     Contradiction(#[from] Contradiction),
-    /// The task, the learner or a query is outside the protocol.
+    /// The family, the learner or a query is outside the protocol.
     #[error("{0}")]
     Unsupported(String),
     /// An oracle failed for a reason of its own. See [`Error::oracle`].
@@ -71,6 +71,7 @@ impl From<SearchError> for Error {
     fn from(error: SearchError) -> Self {
         match error {
             SearchError::OverBudget { limit } => Self::OverBudget(limit),
+            SearchError::FormulaTooLarge => Self::Unsupported(error.to_string()),
             SearchError::Stopped(stopped) => stopped.into(),
         }
     }

@@ -3,7 +3,7 @@
 //! The model and the theorems are those of Evans, Fellows, Clark and Wallis, "Algorithms for
 //! Learning and Teaching Sets of Vertices in Graphs".
 //!
-//! - A [`Task`] says which sets are taught: covers, independent sets, dominating sets or feedback
+//! - A [`Family`](vsets_graph_core::Family) says which sets are taught: covers, independent sets, dominating sets or feedback
 //!   vertex sets, of any size or of one.
 //! - The traits in [`oracle`] are the queries. Implement them to be the teacher yourself, and wrap
 //!   an oracle to count, cache, limit or record what is asked.
@@ -12,14 +12,14 @@
 //! - What they propose is a graph, as a [`Hypothesis`], or a [`Circuit`].
 //!
 //! ```
-//! use vsets_graph_core::{Concept, generators};
+//! use vsets_graph_core::{Concept, Family, generators};
 //! use vsets_learning::oracle::Counted;
-//! use vsets_learning::{Strategy, Task, Teacher, learners};
+//! use vsets_learning::{Strategy, Teacher, learners};
 //!
 //! let hidden = generators::planted_cover(500, 3, 0.5, 1);
-//! let task = Task::of_size(Concept::Cover, 3);
-//! let mut oracle = Counted::new(Teacher::new(&hidden, task, Strategy::Adversarial, 1)?);
-//! let learned = learners::elimination(task, &mut oracle)?;
+//! let family = Family::of_size(Concept::Cover, 3);
+//! let mut oracle = Counted::new(Teacher::new(&hidden, family, Strategy::Adversarial, 1)?);
+//! let learned = learners::elimination(family, &mut oracle)?;
 //! assert!(hidden.edges().all(|(u, v)| learned.has_edge(u, v)));
 //! assert!(oracle.counts().equivalence <= 11);
 //! # Ok::<(), vsets_learning::Error>(())
@@ -32,12 +32,12 @@ mod error;
 mod hypothesis;
 pub mod learners;
 pub mod oracle;
-mod task;
+mod scope;
 mod teacher;
 
 pub use algorithm::{Algorithm, Bound, Bounds, Learned};
 pub use circuit::{Circuit, Gate};
 pub use error::{Contradiction, Error};
 pub use hypothesis::Hypothesis;
-pub use task::Task;
+pub use scope::CONCEPTS;
 pub use teacher::{Adversary, Strategy, Teacher};

@@ -37,7 +37,7 @@ pub enum Error {
     },
     /// The work would not fit in memory.
     #[error("{0}")]
-    TooLarge(&'static str),
+    TooLarge(String),
     /// The call was cancelled, or ran out of time.
     #[error(transparent)]
     Stopped(#[from] Stopped),
@@ -47,7 +47,7 @@ impl From<SearchError> for Error {
     fn from(error: SearchError) -> Self {
         match error {
             SearchError::Stopped(stopped) => Self::Stopped(stopped),
-            SearchError::OverBudget { .. } => Self::TooLarge("an exact search ran over its budget"),
+            other => Self::TooLarge(other.to_string()),
         }
     }
 }

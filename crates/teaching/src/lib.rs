@@ -1,8 +1,8 @@
 //! Teaches a graph by examples, in the sense of Evans, Fellows, Clark and Wallis.
 //!
-//! A [`Lesson`] names a family of vertex sets, such as the vertex covers. [`Examples`] are sets
-//! labelled as in or out of it. They *teach* a graph if every graph that gives them those labels
-//! has the same family.
+//! [`Examples`] are sets labelled as in or out of a [`Family`](vsets_graph_core::Family), such as
+//! the vertex covers. They *teach* a graph if every graph that gives them those labels has the same
+//! family.
 //!
 //! - [`teach`] builds a small teaching set with a proven lower bound, or the smallest one.
 //!   [`covering_independent_sets`] gives just its positives, which are a pairwise test suite.
@@ -11,12 +11,12 @@
 //! - [`learn`] rebuilds a graph from examples alone.
 //!
 //! ```
-//! use vsets_graph_core::{Concept, Control, generators};
-//! use vsets_teaching::{Lesson, Options, Verdict, learn, teach, verify};
+//! use vsets_graph_core::{Concept, Control, Family, generators};
+//! use vsets_teaching::{Options, Verdict, learn, teach, verify};
 //!
 //! let (graph, control) = (generators::cycle(12), Control::default());
-//! let lesson = Lesson::all(Concept::IndependentSet);
-//! let examples = teach(&graph, lesson, &Options::default(), &control)?.examples;
+//! let family = Family::all(Concept::IndependentSet);
+//! let examples = teach(&graph, family, &Options::default(), &control)?.examples;
 //! assert_eq!(examples.negative.len(), 12);
 //! assert!(examples.positive.len() < 10); // The paper's set has 54.
 //!
@@ -29,7 +29,7 @@ mod consistent;
 mod construct;
 mod error;
 mod examples;
-mod sat;
+mod scope;
 mod set_list;
 mod verify;
 
@@ -38,6 +38,7 @@ pub use construct::{
     Options, PaperExamples, TeachingSet, complete_graph_rival, covering_independent_sets, teach,
 };
 pub use error::Error;
-pub use examples::{Examples, Label, Lesson};
+pub use examples::{Examples, Label};
+pub use scope::CONCEPTS;
 pub use set_list::SetList;
 pub use verify::{Rival, Verdict, verify};

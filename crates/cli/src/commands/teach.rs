@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 use vsets_graph_core::io::Compression;
-use vsets_graph_core::{Concept, Control, Stopped};
-use vsets_teaching::{Error, Lesson, Options, PaperExamples};
+use vsets_graph_core::{Concept, Control, Family, Stopped};
+use vsets_teaching::{Error, Options, PaperExamples};
 
 use crate::example_file::{self, HARD_SEARCH_LIMIT, Header, default_limit};
 use crate::failure::{Failure, Outcome};
@@ -27,7 +27,7 @@ const MAX_STREAMED: u64 = 100_000_000;
 #[derive(clap::Args)]
 pub struct Args {
     /// The sets to teach
-    #[arg(long, value_parser = arguments::concept(&Lesson::CONCEPTS))]
+    #[arg(long, value_parser = arguments::concept(&vsets_teaching::CONCEPTS))]
     of: Concept,
     /// Teach only the sets of exactly K vertices
     #[arg(long, value_name = "K")]
@@ -94,13 +94,13 @@ enum Target<'a> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
-    let lesson = args.lesson();
+    let family = args.family();
     if args.construction == Construction::Paper {
         if args.minimum {
             return Err(Failure::input("--minimum cannot be used with --construction paper"));
         }
-        if !PaperExamples::exist_for(lesson) {
-            session.note(format_args!("the paper has no set for {lesson}; this is the small one"));
+        if !PaperExamples::exist_for(family) {
+            session.note(format_args!("the paper has no set for {family}; this is the small one"));
         }
     }
     input::check_distinct([Some(args.graph.path()), args.output.as_deref()])?;
@@ -120,26 +120,26 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let n = input.graph.vertex_count();
     if args.size.is_some_and(|size| size > n) {
         let vertices = counted(n as u64, "vertex", "vertices");
-        session.note(format_args!("the graph has {vertices}, so there are no {lesson}"));
+        session.note(format_args!("the graph has {vertices}, so there are no {family}"));
     }
     let written = write(args, &input, Target::File(path.unwrap_or(Path::new("-"))), session)?;
-    written.report(lesson, path, session)?;
+    written.report(family, path, session)?;
     written.outcome(args, session)
 }
 
 impl Args {
-    fn lesson(&self) -> Lesson {
-        Lesson { concept: self.of, size: self.size }
+    fn family(&self) -> Family {
+        Family { concept: self.of, size: self.size }
     }
 }
 
 impl Written {
     /// Prints a summary, as a note unless the examples went to a file.
-    fn report(&self, lesson: Lesson, path: Option<&Path>, session: &Session) -> Outcome {
+    fn report(&self, family: Family, path: Option<&Path>, session: &Session) -> Outcome {
         let [positives, negatives] = self.counts;
         let minimum = self.lower_bound.is_some_and(|bound| bound as u64 == positives + negatives);
         let sentence = format!(
-            "taught the {lesson} with {}, {positives} positive and {negatives} negative{}",
+            "taught the {family} with {}, {positives} positive and {negatives} negative{}",
             counted(positives + negatives, "example", "examples"),
             match self.lower_bound {
                 _ if minimum => "; that is the minimum".into(),
@@ -175,15 +175,15 @@ impl Written {
 }
 
 fn write(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
-    match args.construction == Construction::Paper && PaperExamples::exist_for(args.lesson()) {
+    match args.construction == Construction::Paper && PaperExamples::exist_for(args.family()) {
         true => write_paper(args, input, target, session),
         false => write_small(args, input, target, session),
     }
 }
 
 fn write_small(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
-    let lesson = args.lesson();
-    let default_limit = if args.minimum { Some(HARD_SEARCH_LIMIT) } else { default_limit(lesson) };
+    let family = args.family();
+    let default_limit = if args.minimum { Some(HARD_SEARCH_LIMIT) } else { default_limit(family) };
     let control = session.control_within(args.time_limit.or(default_limit));
     let options = Options {
         seed: session.seed,
@@ -191,8 +191,8 @@ fn write_small(args: &Args, input: &Input, target: Target, session: &Session) ->
         minimum: args.minimum,
         max_volume: args.max_listed.unwrap_or(Options::default().max_volume),
     };
-    let taught = vsets_teaching::teach(&input.graph, lesson, &options, &control)?;
-    let header = Header::new(lesson, "small", taught.lower_bound);
+    let taught = vsets_teaching::teach(&input.graph, family, &options, &control)?;
+    let header = Header::new(family, "small", taught.lower_bound);
     // An interrupted search saves its best set. A later interruption abandons the file.
     let control = match taught.cut_short {
         Some(Error::Stopped(Stopped::Cancelled)) => &Control::default(),
@@ -210,11 +210,11 @@ fn write_small(args: &Args, input: &Input, target: Target, session: &Session) ->
 }
 
 fn write_paper(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
-    let lesson = args.lesson();
+    let family = args.family();
     let examples =
-        PaperExamples::new(&input.graph, lesson, args.max_listed.unwrap_or(MAX_STREAMED))?;
+        PaperExamples::new(&input.graph, family, args.max_listed.unwrap_or(MAX_STREAMED))?;
     let control = session.control_within(args.time_limit);
-    let header = Header::new(lesson, "paper", None);
+    let header = Header::new(family, "paper", None);
     let counts = target.save(session, &control, |out| {
         example_file::write(out, &header, &input.labels, |label, sink| {
             examples

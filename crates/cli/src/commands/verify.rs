@@ -85,12 +85,12 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     }
     let input = args.graph.load_simple(session)?;
     let examples = example_file::read_for_graph(&args.examples, &input.labels)?;
-    let lesson = examples.lesson;
-    let control = session.control_within(args.time_limit.or(default_limit(lesson)));
+    let family = examples.family;
+    let control = session.control_within(args.time_limit.or(default_limit(family)));
     let verdict = vsets_teaching::verify(&input.graph, &examples, &control)?;
     let report = Report {
-        of: lesson.concept.name(),
-        size: lesson.size,
+        of: family.concept.name(),
+        size: family.size,
         teaches: verdict == Verdict::Teaches,
         positives: examples.positive.len(),
         negatives: examples.negative.len(),
@@ -130,7 +130,7 @@ fn evidence<'a>(verdict: &Verdict, input: &'a Input, examples: &Examples) -> Opt
                 edges: rival.edges().map(name).collect(),
             },
             witness: witness.iter().map(|v| labels.get(v)).collect(),
-            holds_in: if examples.lesson.holds(graph, witness) { "graph" } else { "rival" },
+            holds_in: if examples.family.holds(graph, witness) { "graph" } else { "rival" },
         },
     })
 }
@@ -142,12 +142,12 @@ fn describe(
     labels: &Labels,
     examples: &Examples,
 ) -> io::Result<()> {
-    let lesson = examples.lesson;
+    let family = examples.family;
     let answer = if report.teaches { "teach" } else { "do not teach" };
     let Report { positives, negatives, .. } = report;
     writeln!(
         out,
-        "the examples ({positives} positive, {negatives} negative) {answer} the {lesson}"
+        "the examples ({positives} positive, {negatives} negative) {answer} the {family}"
     )?;
     let braced = |vertices: &mut dyn Iterator<Item = usize>| {
         format!("{{{}}}", shortened(vertices.map(|v| shown(&labels.get(v)).into_owned())))
@@ -175,7 +175,7 @@ fn describe(
                     writeln!(out, "  it {change}: {edges}")?;
                 }
             }
-            writeln!(out, "  only the {holds_in} has among its {lesson}: {}", prose(witness))
+            writeln!(out, "  only the {holds_in} has among its {family}: {}", prose(witness))
         }
         _ => Ok(()),
     }

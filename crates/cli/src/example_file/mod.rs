@@ -6,8 +6,8 @@ mod write;
 use std::path::Path;
 use std::time::Duration;
 
-use vsets_graph_core::{Concept, Control, Graph, Labels};
-use vsets_teaching::{Error, Examples, Lesson};
+use vsets_graph_core::{Concept, Control, Family, Graph, Labels};
+use vsets_teaching::{Error, Examples};
 
 pub use self::read::read_for_graph;
 pub use self::write::{Header, write};
@@ -18,9 +18,9 @@ const VERSION: u64 = 1;
 /// The default limit of the searches that can take exponential time.
 pub const HARD_SEARCH_LIMIT: Duration = Duration::from_secs(60);
 
-/// The time limit for teaching or verifying `lesson`, if the user gives none.
-pub fn default_limit(lesson: Lesson) -> Option<Duration> {
-    (lesson.size.is_some() || lesson.concept == Concept::DominatingSet).then_some(HARD_SEARCH_LIMIT)
+/// The time limit for teaching or verifying `family`, if the user gives none.
+pub fn default_limit(family: Family) -> Option<Duration> {
+    (family.size.is_some() || family.concept == Concept::DominatingSet).then_some(HARD_SEARCH_LIMIT)
 }
 
 /// A graph that gives every example of a file its label.

@@ -8,8 +8,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use vsets_graph_core::{Concept, Labels, io};
-use vsets_teaching::{Examples, Label, Lesson, SetList};
+use vsets_graph_core::{Concept, Family, Labels, io};
+use vsets_teaching::{Examples, Label, SetList};
 
 use super::VERSION;
 use crate::failure::{Failure, Outcome};
@@ -60,12 +60,12 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Er
 
 fn teachable_concept<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Concept, D::Error> {
     let name = String::deserialize(deserializer)?;
-    Concept::from_name(&name).filter(|concept| Lesson::CONCEPTS.contains(concept)).ok_or_else(
-        || {
-            let known = Lesson::CONCEPTS.map(Concept::name).join(", ");
+    Concept::from_name(&name)
+        .filter(|concept| vsets_teaching::CONCEPTS.contains(concept))
+        .ok_or_else(|| {
+            let known = vsets_teaching::CONCEPTS.map(Concept::name).join(", ");
             Error::custom(format!("\"of\" is {name:?}, but must be one of {known}"))
-        },
-    )
+        })
 }
 
 fn first_pass(path: &Path) -> Outcome<(Vec<u8>, Fields)> {
@@ -82,9 +82,9 @@ fn second_pass(
     labels: &Labels,
     source: &str,
 ) -> Outcome<Examples> {
-    let lesson = Lesson { concept: fields.of, size: fields.size };
+    let family = Family { concept: fields.of, size: fields.size };
     let examples =
-        Examples { complemented: fields.complemented, ..Examples::new(lesson, labels.len()) };
+        Examples { complemented: fields.complemented, ..Examples::new(family, labels.len()) };
     let resolver = Resolver { labels, index: labels.index(), source, set: Vec::new() };
     serde_json::Deserializer::from_slice(text)
         .deserialize_map(Lists { resolver, examples })

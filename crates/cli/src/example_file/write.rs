@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use vsets_graph_core::Labels;
-use vsets_teaching::{Label, Lesson};
+use vsets_graph_core::{Family, Labels};
+use vsets_teaching::Label;
 
 use super::VERSION;
 
@@ -20,14 +20,14 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn new(lesson: Lesson, construction: &'static str, lower_bound: Option<usize>) -> Self {
+    pub fn new(family: Family, construction: &'static str, lower_bound: Option<usize>) -> Self {
         Self {
             version: VERSION,
-            of: lesson.concept.name(),
-            size: lesson.size,
+            of: family.concept.name(),
+            size: family.size,
             construction,
             lower_bound,
-            complemented: lesson.lists_complements(),
+            complemented: family.is_mirrored(),
         }
     }
 }

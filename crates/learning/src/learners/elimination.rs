@@ -3,22 +3,27 @@
 //! Invariant: the hypothesis is the largest graph that fits the counterexamples so far. It has all
 //! the true edges, so every counterexample is positive and removes at least one false edge.
 
+use vsets_graph_core::Family;
+
 use crate::oracle::EquivalenceOracle;
-use crate::{Algorithm, Contradiction, Error, Hypothesis, Task};
+use crate::{Algorithm, Contradiction, Error, Hypothesis};
 
 /// Learns covers or independent sets, of any or one size, from equivalence queries.
 ///
 /// It asks at most C(n, 2) + 1, and for covers of size k at most C(k+2, 2) + 1 whatever n is.
-pub fn elimination(task: Task, mut oracle: impl EquivalenceOracle) -> Result<Hypothesis, Error> {
+pub fn elimination(
+    family: Family,
+    mut oracle: impl EquivalenceOracle,
+) -> Result<Hypothesis, Error> {
     let n = oracle.vertex_count();
-    Algorithm::Elimination.check(task, n)?;
+    Algorithm::Elimination.check(family, n)?;
     let mut hypothesis = Hypothesis::complete(n);
     while let Some(example) = oracle.check_graph(&hypothesis)? {
-        task.vet(n, &example, |set| hypothesis.is_independent(&task.mirror(set)))?;
+        example.vet(family, n, |set| hypothesis.is_independent(&family.mirror(set)))?;
         if !example.positive {
             return Err(Contradiction::Inconsistent(example.set).into());
         }
-        hypothesis.make_independent(&task.mirror(&example.set))?;
+        hypothesis.make_independent(&family.mirror(&example.set))?;
     }
     Ok(hypothesis)
 }

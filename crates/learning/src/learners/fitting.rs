@@ -7,10 +7,11 @@
 //!
 //! The non-solutions are what matters: on a dense graph almost any long clause meets every solution.
 
-use vsets_graph_core::{Control, VertexSet};
+use vsets_graph_core::search::Subsets;
+use vsets_graph_core::{Control, Family, VertexSet};
 
 use crate::oracle::{ExtendedEquivalenceOracle, MembershipOracle, ask_batch};
-use crate::{Algorithm, Circuit, Contradiction, Error, Task};
+use crate::{Algorithm, Circuit, Contradiction, Error};
 
 const BATCH: usize = 256;
 /// An example's weight halves with each of its vertices outside the growing set, down to 1 from this.
@@ -24,19 +25,19 @@ const PRIOR_WEIGHT: u64 = FULL_WEIGHT >> 7;
 /// No set is a counterexample twice, so it asks at most C(n, k) + 1. For the dominating sets of
 /// random graphs it asks the random teacher a small multiple of n², as measured.
 pub fn fitting(
-    task: Task,
+    family: Family,
     mut oracle: impl ExtendedEquivalenceOracle,
     control: &Control,
 ) -> Result<Circuit, Error> {
     let n = oracle.vertex_count();
-    Algorithm::Fitting.check(task, n)?;
-    let mut fit = Fit::new(n, task);
+    Algorithm::Fitting.check(family, n)?;
+    let mut fit = Fit::new(n, family);
     // The first guess is that there is no solution.
     fit.clauses.push(Clause { members: VertexSet::empty(n), rejected: Vec::new() });
     loop {
         let hypothesis = fit.circuit();
         let Some(example) = oracle.check_circuit(&hypothesis)? else { return Ok(hypothesis) };
-        task.vet(n, &example, |set| hypothesis.accepts(set))?;
+        example.vet(family, n, |set| hypothesis.accepts(set))?;
         fit.add(&example.set, example.positive);
         fit.repair(control)?;
     }
@@ -44,14 +45,16 @@ pub fn fitting(
 
 /// The baseline: asks about each of the C(n, k) sets, and has the result confirmed.
 pub fn brute_force(
-    task: Task,
+    family: Family,
     mut oracle: impl MembershipOracle + ExtendedEquivalenceOracle,
     control: &Control,
 ) -> Result<Circuit, Error> {
     let n = oracle.vertex_count();
-    Algorithm::BruteForce.check(task, n)?;
-    let mut fit = Fit::new(n, task);
-    let mut unasked = subsets(n, fit.examples.size).peekable();
+    Algorithm::BruteForce.check(family, n)?;
+    let mut fit = Fit::new(n, family);
+    let mut subsets = Subsets::new(n, fit.examples.size);
+    let to_set = |members: &[u32]| VertexSet::from_vertices(n, members.iter().map(|&v| v as usize));
+    let mut unasked = std::iter::from_fn(|| subsets.advance().map(to_set)).peekable();
     while unasked.peek().is_some() {
         let batch: Vec<_> = unasked.by_ref().take(BATCH).collect();
         let answers = ask_batch(&mut oracle, &batch)?;
@@ -60,17 +63,8 @@ pub fn brute_force(
     fit.repair(control)?;
     let hypothesis = fit.circuit();
     let Some(example) = oracle.check_circuit(&hypothesis)? else { return Ok(hypothesis) };
-    task.vet(n, &example, |set| hypothesis.accepts(set))?;
+    example.vet(family, n, |set| hypothesis.accepts(set))?;
     Err(Contradiction::Inconsistent(example.set).into())
-}
-
-/// The sets of `size` out of `n` vertices, in lexicographic order.
-fn subsets(n: usize, size: usize) -> impl Iterator<Item = VertexSet> {
-    let members = std::iter::successors(Some((0..size).collect::<Vec<_>>()), move |last| {
-        let moved = (0..size).rfind(|&place| last[place] < n - size + place)?;
-        Some(last[..moved].iter().copied().chain(last[moved] + 1..).take(size).collect())
-    });
-    members.map(move |members| VertexSet::from_vertices(n, members))
 }
 
 /// Labelled sets of one size, numbered as they came.
@@ -102,9 +96,9 @@ struct Clause {
 }
 
 impl Fit {
-    fn new(vertices: usize, task: Task) -> Self {
+    fn new(vertices: usize, family: Family) -> Self {
         let examples = Examples {
-            size: task.size.unwrap_or_default(),
+            size: family.size.unwrap_or_default(),
             labels: Vec::new(),
             members: Vec::new(),
             occurrences: vec![Vec::new(); vertices],

@@ -4,10 +4,10 @@
 //! Membership queries grow it to a maximal negative set, whose complement is a new clause. The two
 //! learners differ only in how they grow it, and both decide the vertices in increasing order.
 
-use vsets_graph_core::{Concept, VertexSet};
+use vsets_graph_core::{Concept, Family, VertexSet};
 
 use crate::oracle::{ExtendedEquivalenceOracle, MembershipOracle};
-use crate::{Circuit, Contradiction, Error, Task};
+use crate::{Circuit, Contradiction, Error};
 
 /// Groups that fit in a row before their size starts to double. This keeps the worst case
 /// logarithmic when the guess of a clause's size is far too high.
@@ -63,28 +63,28 @@ fn learn_clauses(
     group_size: impl Fn(&Growing) -> usize,
 ) -> Result<Circuit, Error> {
     let n = oracle.vertex_count();
-    let any_size = Task::all(Concept::DominatingSet);
-    let mut lessons: Vec<Lesson> = Vec::new();
+    let any_size = Family::all(Concept::DominatingSet);
+    let mut findings: Vec<Finding> = Vec::new();
     let mut total_size = 0;
     while let Some(example) = oracle.check_circuit(&hypothesis)? {
-        any_size.vet(n, &example, |set| hypothesis.accepts(set))?;
+        example.vet(any_size, n, |set| hypothesis.accepts(set))?;
         if example.positive {
             return Err(Contradiction::Inconsistent(example.set).into());
         }
-        let usual_size = (total_size + 1) as f64 / lessons.len().max(1) as f64;
+        let usual_size = (total_size + 1) as f64 / findings.len().max(1) as f64;
         let clause = find_clause(&mut oracle, example.set.clone(), usual_size, &group_size)?;
-        if let Some(set) = lessons.iter().find_map(|lesson| lesson.solution_avoiding(&clause)) {
+        if let Some(set) = findings.iter().find_map(|finding| finding.solution_avoiding(&clause)) {
             return Err(Contradiction::Inconsistent(set).into());
         }
-        if lessons.len() == max_clauses {
+        if findings.len() == max_clauses {
             return Err(Contradiction::NoGraph.into());
         }
-        if lessons.is_empty() {
+        if findings.is_empty() {
             hypothesis = Circuit::new(n);
         }
         total_size += clause.len();
         hypothesis.add_clause(clause.clone());
-        lessons.push(Lesson { start: example.set, clause });
+        findings.push(Finding { start: example.set, clause });
     }
     Ok(hypothesis)
 }
@@ -131,12 +131,12 @@ fn find_clause(
 ///
 /// For each vertex e of the clause, the teacher accepted `start` with e and with the vertices below
 /// e that are not in the clause. Every other set that it accepted holds one of those.
-struct Lesson {
+struct Finding {
     start: VertexSet,
     clause: Vec<usize>,
 }
 
-impl Lesson {
+impl Finding {
     /// A set that the teacher accepted and that has no vertex of `other`.
     fn solution_avoiding(&self, other: &[usize]) -> Option<VertexSet> {
         if other.iter().any(|&v| self.start.contains(v)) {

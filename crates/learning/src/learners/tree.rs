@@ -10,10 +10,10 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
-use vsets_graph_core::{Concept, Labels, VertexSet};
+use vsets_graph_core::{Concept, Family, Labels, VertexSet};
 
 use crate::oracle::{Counterexample, EquivalenceOracle};
-use crate::{Algorithm, Contradiction, Error, Hypothesis, Task};
+use crate::{Algorithm, Contradiction, Error, Hypothesis};
 
 /// The order in which the tree is explored. Siblings go by the binary number of their subset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,8 +77,8 @@ impl Tree {
 
     /// Explores from the root until a node wins. After an error, what was explored is still there.
     pub fn explore(&mut self, mut oracle: impl EquivalenceOracle) -> Result<Hypothesis, Error> {
-        let (n, task) = (oracle.vertex_count(), Task::of_size(Concept::Cover, self.size));
-        Algorithm::Tree(self.order).check(task, n)?;
+        let (n, family) = (oracle.vertex_count(), Family::of_size(Concept::Cover, self.size));
+        Algorithm::Tree(self.order).check(family, n)?;
         self.nodes.clear();
         let mut evidence = Evidence::new(n);
         // The expanded nodes that have children left, each with its next guess.
@@ -95,7 +95,7 @@ impl Tree {
                     self.nodes.push(Node { origin, depth, fate: Fate::Winner });
                     return Ok(hypothesis);
                 };
-                task.vet(n, &example, |set| hypothesis.is_independent(&set.complement()))?;
+                example.vet(family, n, |set| hypothesis.is_independent(&set.complement()))?;
                 evidence.add(&example)?;
                 let members = example.set.iter().collect();
                 if example.positive {

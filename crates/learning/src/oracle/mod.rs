@@ -18,10 +18,10 @@
 
 mod wrappers;
 
-use vsets_graph_core::VertexSet;
+use vsets_graph_core::{Family, VertexSet};
 pub use wrappers::{Cached, Counted, Counts, Limited, Recorded, Round};
 
-use crate::{Circuit, Error, Hypothesis};
+use crate::{Circuit, Contradiction, Error, Hypothesis};
 
 /// What a learner knows before it asks anything.
 pub trait Oracle {
@@ -60,6 +60,24 @@ pub struct Counterexample {
     pub set: VertexSet,
     /// True for a solution that the hypothesis rejects, false for a non-solution that it accepts.
     pub positive: bool,
+}
+
+impl Counterexample {
+    /// Fails unless `family` concerns the set and a hypothesis that `accepts` gets it wrong.
+    pub(crate) fn vet(
+        &self,
+        family: Family,
+        vertices: usize,
+        accepts: impl FnOnce(&VertexSet) -> bool,
+    ) -> Result<(), Contradiction> {
+        if !family.concerns(vertices, &self.set) {
+            Err(Contradiction::OutOfScope(self.set.clone()))
+        } else if accepts(&self.set) == self.positive {
+            Err(Contradiction::NoCounterexample(self.set.clone()))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// Asks a batch, and makes sure that there is one answer for each set.

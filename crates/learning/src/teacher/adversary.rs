@@ -1,10 +1,10 @@
 //! The lower bound for covers of size k, as a teacher.
 
-use vsets_graph_core::{Concept, Graph, VertexSet};
+use vsets_graph_core::{Concept, Family, Graph, VertexSet};
 
 use super::{Strategy, Teacher};
 use crate::oracle::{Counterexample, EquivalenceOracle, Oracle};
-use crate::{Error, Hypothesis, Task};
+use crate::{Error, Hypothesis};
 
 /// A teacher of covers of size k that makes every learner ask C(k+2, 2) + 1 equivalence queries.
 ///
@@ -47,8 +47,8 @@ impl EquivalenceOracle for Adversary {
     fn check_graph(&mut self, hypothesis: &Hypothesis) -> Result<Option<Counterexample>, Error> {
         let fits = hypothesis.vertex_count() == self.vertices;
         let Some((u, v)) = self.undecided.pop_if(|_| fits) else {
-            let (graph, task) = (self.graph(), Task::of_size(Concept::Cover, self.size));
-            return Teacher::new(&graph, task, Strategy::Adversarial, 0)?.check_graph(hypothesis);
+            let (graph, family) = (self.graph(), Family::of_size(Concept::Cover, self.size));
+            return Teacher::new(&graph, family, Strategy::Adversarial, 0)?.check_graph(hypothesis);
         };
         let others = (0..self.size + 2).filter(|&w| w != u && w != v);
         let set = VertexSet::from_vertices(self.vertices, others);

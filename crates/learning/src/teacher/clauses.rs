@@ -9,24 +9,11 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 use vsets_graph_core::search::{self, Budget, HittingSetSearch};
-use vsets_graph_core::{Concept, Graph, VertexSet};
+use vsets_graph_core::{Family, Graph, VertexSet};
 
 use super::{Chooser, Strategy};
+use crate::Error;
 use crate::oracle::Counterexample;
-use crate::{Error, Task};
-
-/// The sets that every solution must meet. For independent sets, that every complement must.
-pub(super) fn clauses_of(
-    graph: &Graph,
-    concept: Concept,
-    budget: &mut Budget,
-) -> Result<Vec<Vec<usize>>, Error> {
-    Ok(match concept {
-        Concept::DominatingSet => search::minimal_closed_neighborhoods(graph),
-        Concept::FeedbackSet => search::chordless_cycles(graph, budget)?,
-        _ => graph.edges().map(|(u, v)| vec![u, v]).collect(),
-    })
-}
 
 #[derive(Debug)]
 pub(super) struct ClauseTarget {
@@ -41,16 +28,16 @@ pub(super) struct ClauseTarget {
 }
 
 impl ClauseTarget {
-    pub(super) fn new(graph: &Graph, task: Task, budget: &mut Budget) -> Result<Self, Error> {
+    pub(super) fn new(graph: &Graph, family: Family, budget: &mut Budget) -> Result<Self, Error> {
         let vertices = graph.vertex_count();
-        let clauses = clauses_of(graph, task.concept, budget)?;
+        let clauses = search::clauses(graph, family.concept, budget)?;
         let search = || HittingSetSearch::new(vertices, clauses.iter().map(Vec::as_slice));
         let mut frequencies = vec![0; vertices];
         clauses.iter().flatten().for_each(|&v| frequencies[v] += 1);
         Ok(Self {
             vertices,
             positions: clauses.iter().cloned().zip(0..).collect(),
-            sized: task.size.map(|size| (size, search())),
+            sized: family.size.map(|size| (size, search())),
             implied: FxHashSet::default(),
             frequencies,
             clauses,

@@ -12,15 +12,15 @@ mod sat;
 pub use adversary::Adversary;
 use rand::RngExt;
 use vsets_graph_core::random::{Random, stream};
-use vsets_graph_core::search::Budget;
-use vsets_graph_core::{Concept, Control, Graph, VertexSet};
+use vsets_graph_core::search::{self, Budget};
+use vsets_graph_core::{Concept, Control, Family, Graph, VertexSet};
 
-use self::clauses::{ClauseTarget, clauses_of};
+use self::clauses::ClauseTarget;
 use self::pairs::PairTarget;
 use crate::oracle::{
     Counterexample, EquivalenceOracle, ExtendedEquivalenceOracle, MembershipOracle, Oracle,
 };
-use crate::{Circuit, Error, Hypothesis, Task};
+use crate::{Circuit, Error, Hypothesis, scope};
 
 /// How a teacher chooses among the counterexamples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,7 @@ impl Chooser {
 #[derive(Debug)]
 pub struct Teacher<'g> {
     graph: &'g Graph,
-    task: Task,
+    family: Family,
     chooser: Chooser,
     steps: u64,
     control: Control,
@@ -82,12 +82,20 @@ impl<'g> Teacher<'g> {
     /// otherwise: up to a few seconds' worth.
     pub const DEFAULT_BUDGET: u64 = 1_000_000_000;
 
-    /// Teaches `task` on a graph without loops.
-    pub fn new(graph: &'g Graph, task: Task, strategy: Strategy, seed: u64) -> Result<Self, Error> {
-        task.check_graph(graph)?;
+    /// Teaches `family` on a graph without loops.
+    pub fn new(
+        graph: &'g Graph,
+        family: Family,
+        strategy: Strategy,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        if graph.loops().len() > 0 {
+            return Err(Error::Unsupported("a graph with loops cannot be taught".to_owned()));
+        }
+        scope::check(family, graph.vertex_count())?;
         Ok(Self {
             graph,
-            task,
+            family,
             chooser: Chooser { strategy, random: stream(seed, &[]) },
             steps: Self::DEFAULT_BUDGET,
             control: Control::default(),
@@ -120,7 +128,7 @@ impl<'g> Teacher<'g> {
     ) -> Result<Option<Counterexample>, Error> {
         let target = match &mut self.clauses {
             Some(target) => target,
-            none => none.insert(ClauseTarget::new(self.graph, self.task, budget)?),
+            none => none.insert(ClauseTarget::new(self.graph, self.family, budget)?),
         };
         target.counterexample(hypothesis, &mut self.chooser, budget)
     }
@@ -134,17 +142,17 @@ impl Oracle for Teacher<'_> {
 
 impl MembershipOracle for Teacher<'_> {
     fn are_members(&mut self, sets: &[VertexSet]) -> Result<Vec<bool>, Error> {
-        let (n, task) = (self.vertex_count(), self.task);
+        let (n, family) = (self.vertex_count(), self.family);
         let answer = |set| {
             self.control.check()?;
-            if !task.concerns(n, set) {
-                let message = format!("the teacher answers only about {task} on {n} vertices");
+            if !family.concerns(n, set) {
+                let message = format!("the teacher answers only about {family} on {n} vertices");
                 return Err(Error::Unsupported(message));
             }
             // Going through the cycles, once they are known, is quicker than looking for one.
-            let cycles = self.clauses.as_ref().filter(|_| task.concept == Concept::FeedbackSet);
+            let cycles = self.clauses.as_ref().filter(|_| family.concept == Concept::FeedbackSet);
             let quick = cycles.and_then(|cycles| cycles.accepts(set, n + self.graph.edge_count()));
-            Ok(quick.unwrap_or_else(|| task.concept.holds(self.graph, set)))
+            Ok(quick.unwrap_or_else(|| family.concept.holds(self.graph, set)))
         };
         sets.iter().map(answer).collect()
     }
@@ -153,11 +161,11 @@ impl MembershipOracle for Teacher<'_> {
 impl EquivalenceOracle for Teacher<'_> {
     fn check_graph(&mut self, hypothesis: &Hypothesis) -> Result<Option<Counterexample>, Error> {
         let mut budget = self.begin(hypothesis.vertex_count())?;
-        if self.task.is_pairwise() {
-            let target = self.pairs.get_or_insert_with(|| PairTarget::new(self.graph, self.task));
+        if self.family.is_pairwise() {
+            let target = self.pairs.get_or_insert_with(|| PairTarget::new(self.graph, self.family));
             return target.counterexample(hypothesis, &mut self.chooser, &mut budget);
         }
-        let clauses = clauses_of(&hypothesis.to_graph()?, self.task.concept, &mut budget)?;
+        let clauses = search::clauses(&hypothesis.to_graph()?, self.family.concept, &mut budget)?;
         self.check_clauses(&clauses.iter().map(Vec::as_slice).collect::<Vec<_>>(), &mut budget)
     }
 }
@@ -165,10 +173,10 @@ impl EquivalenceOracle for Teacher<'_> {
 impl ExtendedEquivalenceOracle for Teacher<'_> {
     fn check_circuit(&mut self, hypothesis: &Circuit) -> Result<Option<Counterexample>, Error> {
         let mut budget = self.begin(hypothesis.vertex_count())?;
-        match hypothesis.clauses().filter(|_| self.task.concept != Concept::IndependentSet) {
+        match hypothesis.clauses().filter(|_| self.family.concept != Concept::IndependentSet) {
             Some(clauses) => self.check_clauses(&clauses, &mut budget),
             None => {
-                sat::counterexample(self.graph, self.task, hypothesis, &mut self.chooser, budget)
+                sat::counterexample(self.graph, self.family, hypothesis, &mut self.chooser, budget)
             }
         }
     }

@@ -10,11 +10,11 @@ use std::cmp::Reverse;
 use rand::RngExt;
 use rustc_hash::FxHashSet;
 use vsets_graph_core::search::{Budget, IndependentSetSearch};
-use vsets_graph_core::{Graph, VertexSet};
+use vsets_graph_core::{Family, Graph, VertexSet};
 
 use super::{Chooser, Strategy};
 use crate::oracle::Counterexample;
-use crate::{Error, Hypothesis, Task};
+use crate::{Error, Hypothesis};
 
 /// How many open vertices the helpful teacher compares for each that it adds.
 const HELPFUL_WINDOW: usize = 256;
@@ -24,7 +24,7 @@ const VERTICES_BETWEEN_CHECKS: usize = 256;
 #[derive(Debug)]
 pub(super) struct PairTarget<'g> {
     graph: &'g Graph,
-    task: Task,
+    family: Family,
     side: Side<'g>,
     /// The vertices in the order that counterexamples take them.
     order: Vec<usize>,
@@ -33,9 +33,9 @@ pub(super) struct PairTarget<'g> {
 }
 
 impl<'g> PairTarget<'g> {
-    pub(super) fn new(graph: &'g Graph, task: Task) -> Self {
-        let side = Side::new(Cow::Borrowed(graph), task);
-        Self { graph, task, side, order: graph.vertices().collect(), cursor: 0 }
+    pub(super) fn new(graph: &'g Graph, family: Family) -> Self {
+        let side = Side::new(Cow::Borrowed(graph), family);
+        Self { graph, family, side, order: graph.vertices().collect(), cursor: 0 }
     }
 
     pub(super) fn counterexample(
@@ -86,13 +86,13 @@ impl<'g> PairTarget<'g> {
                 let side = match &mut rival {
                     _ if positive => &mut self.side,
                     Some(rival) => rival,
-                    none => none.insert(Side::new(Cow::Owned(hypothesis.to_graph()?), self.task)),
+                    none => none.insert(Side::new(Cow::Owned(hypothesis.to_graph()?), self.family)),
                 };
                 let informs = (positive && compares_gains).then_some(hypothesis);
                 let growth = Growth { pair: [u, v], order: &mut self.order, chooser, informs };
                 if let Some(set) = side.extend(growth, budget)? {
                     self.cursor = u;
-                    return Ok(Some(Counterexample { set: self.task.mirror(&set), positive }));
+                    return Ok(Some(Counterexample { set: self.family.mirror(&set), positive }));
                 }
             }
         }
@@ -130,9 +130,10 @@ struct Side<'g> {
 }
 
 impl<'g> Side<'g> {
-    fn new(graph: Cow<'g, Graph>, task: Task) -> Self {
+    fn new(graph: Cow<'g, Graph>, family: Family) -> Self {
         let n = graph.vertex_count();
-        let sized = task.mirror_size(n).map(|size| (size, IndependentSetSearch::new(&graph, size)));
+        let sized =
+            family.mirror_size(n).map(|size| (size, IndependentSetSearch::new(&graph, size)));
         let examined = VertexSet::empty(n);
         let useless_vertices =
             sized.as_ref().map_or(&examined, |(_, search)| search.excluded()).clone();

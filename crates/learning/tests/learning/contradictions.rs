@@ -3,13 +3,13 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 use vsets_graph_core::random::{Random, stream};
-use vsets_graph_core::{Control, VertexSet, generators};
+use vsets_graph_core::{Control, Family, VertexSet, generators};
 use vsets_learning::oracle::{
     Counterexample, EquivalenceOracle, ExtendedEquivalenceOracle, MembershipOracle, Oracle,
 };
-use vsets_learning::{Algorithm, Circuit, Error, Hypothesis, Strategy, Task, Teacher};
+use vsets_learning::{Algorithm, Circuit, Error, Hypothesis, Strategy, Teacher};
 
-use crate::{sets, tasks};
+use crate::{families, sets};
 
 type Verdict = Result<Option<Counterexample>, Error>;
 
@@ -18,7 +18,7 @@ const N: usize = 6;
 /// A teacher from outside the crate, which sometimes makes an answer up.
 struct Liar<'g> {
     honest: Teacher<'g>,
-    task: Task,
+    family: Family,
     rate: f64,
     random: Random,
     said: Vec<(VertexSet, bool)>,
@@ -30,7 +30,7 @@ impl Liar<'_> {
             let set = match self.random.random_range(0..10) {
                 0 => None,
                 1 => Some(VertexSet::full(N + 1)),
-                _ => sets(self.task, N).choose(&mut self.random),
+                _ => sets(self.family, N).choose(&mut self.random),
             };
             answer = set.map(|set| Counterexample { set, positive: self.random.random() });
         }
@@ -72,17 +72,17 @@ impl ExtendedEquivalenceOracle for Liar<'_> {
 fn a_result_agrees_with_every_answer_or_the_contradiction_is_reported() {
     for algorithm in Algorithm::ALL {
         let mut caught = 0;
-        let served = tasks(N).filter(|&task| algorithm.check(task, N).is_ok());
-        for (task, seed) in served.collect::<Vec<_>>().into_iter().cycle().zip(0..1500) {
+        let served = families(N).filter(|&family| algorithm.check(family, N).is_ok());
+        for (family, seed) in served.collect::<Vec<_>>().into_iter().cycle().zip(0..1500) {
             let graph = generators::gnp(N, 0.35, seed);
-            let honest = Teacher::new(&graph, task, Strategy::Random, seed).unwrap();
+            let honest = Teacher::new(&graph, family, Strategy::Random, seed).unwrap();
             let rate = [0.03, 0.2, 1.0][seed as usize / 500];
             let mut liar =
-                Liar { honest, task, rate, random: stream(seed, &[1]), said: Vec::new() };
-            match algorithm.run(task, &mut liar, &Control::default()) {
+                Liar { honest, family, rate, random: stream(seed, &[1]), said: Vec::new() };
+            match algorithm.run(family, &mut liar, &Control::default()) {
                 Ok(learned) => {
-                    let agrees = |(set, label): &(_, bool)| learned.accepts(task, set) == *label;
-                    assert!(liar.said.iter().all(agrees), "{algorithm:?}, {task}, seed {seed}");
+                    let agrees = |(set, label): &(_, bool)| learned.accepts(family, set) == *label;
+                    assert!(liar.said.iter().all(agrees), "{algorithm:?}, {family}, seed {seed}");
                 }
                 Err(Error::Contradiction(_)) => caught += 1,
                 Err(other) => panic!("{other}"),

@@ -1,10 +1,10 @@
 //! The wrappers.
 
-use vsets_graph_core::{Concept, Control, Stopped, VertexSet, generators};
+use vsets_graph_core::{Concept, Control, Family, Stopped, VertexSet, generators};
 use vsets_learning::oracle::{
     Cached, Counted, Counts, Limited, MembershipOracle, Oracle, Predicate, Recorded, Round,
 };
-use vsets_learning::{Error, Strategy, Task, Teacher, learners};
+use vsets_learning::{Error, Strategy, Teacher, learners};
 
 fn singletons<const N: usize>(vertices: [usize; N]) -> [VertexSet; N] {
     vertices.map(|v| VertexSet::from_vertices(4, [v]))
@@ -35,8 +35,8 @@ fn limits_refuse_a_batch_before_it_is_asked() {
 
 #[test]
 fn a_recorder_sees_every_round_and_can_end_the_learning() {
-    let (graph, task) = (generators::path(6), Task::all(Concept::DominatingSet));
-    let teacher = || Teacher::new(&graph, task, Strategy::Random, 1).unwrap();
+    let (graph, family) = (generators::path(6), Family::all(Concept::DominatingSet));
+    let teacher = || Teacher::new(&graph, family, Strategy::Random, 1).unwrap();
     let (mut rounds, mut finished) = (0, false);
     let mut oracle = Counted::new(Recorded::new(teacher(), |round| {
         (rounds, finished) = (rounds + 1, matches!(round, Round::Circuit(_, None)));

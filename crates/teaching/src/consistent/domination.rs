@@ -4,9 +4,9 @@
 //! So the clauses of an example are added only once a solution gets it wrong.
 
 use rand::seq::SliceRandom;
+use vsets_graph_core::search::{Formula, Lit, SearchError};
 use vsets_graph_core::{Concept, Graph, VertexSet, random};
 
-use crate::sat::{Formula, Lit};
 use crate::set_list::members;
 use crate::{Error, Examples, Label};
 
@@ -31,7 +31,7 @@ impl<'a> UnknownGraph<'a> {
     ) -> Result<Self, Error> {
         if examples.vertices > MAX_VERTICES {
             return Err(Error::TooLarge(
-                "the search for a graph with given dominating sets stops at 3000 vertices",
+                "the search for a graph with given dominating sets stops at 3000 vertices".into(),
             ));
         }
         let mut pair = |u, v| match near {
@@ -73,7 +73,12 @@ impl<'a> UnknownGraph<'a> {
         Ok(None)
     }
 
-    fn require_label(&self, formula: &mut Formula, label: Label, set: &[u32]) -> Result<(), Error> {
+    fn require_label(
+        &self,
+        formula: &mut Formula,
+        label: Label,
+        set: &[u32],
+    ) -> Result<(), SearchError> {
         let set = VertexSet::from_vertices(self.edges.len(), members(set));
         match label {
             Label::Positive => {
@@ -87,7 +92,11 @@ impl<'a> UnknownGraph<'a> {
     }
 
     /// A variable that holds only if `set` does not dominate.
-    pub fn fails_to_dominate(&self, formula: &mut Formula, set: &VertexSet) -> Result<Lit, Error> {
+    pub fn fails_to_dominate(
+        &self,
+        formula: &mut Formula,
+        set: &VertexSet,
+    ) -> Result<Lit, SearchError> {
         let fails = formula.variable();
         let mut reasons = vec![!fails];
         for v in set.missing() {

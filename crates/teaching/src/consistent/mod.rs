@@ -4,13 +4,13 @@ pub(crate) mod domination;
 mod guesses;
 pub(crate) mod incidence;
 
+use vsets_graph_core::search::{Budget, Formula};
 use vsets_graph_core::{Concept, Control, Graph, VertexSet};
 
 use self::domination::UnknownGraph;
 use self::incidence::{Companions, holders};
-use crate::sat::Formula;
 use crate::set_list::members;
-use crate::{Error, Examples};
+use crate::{Error, Examples, scope};
 
 /// Builds a graph that gives every example its label: the paper's competent learner.
 ///
@@ -20,13 +20,13 @@ use crate::{Error, Examples};
 /// # Errors
 /// [`Error::Inconsistent`] if there is no such graph.
 pub fn learn(examples: &Examples, control: &Control) -> Result<Graph, Error> {
-    examples.lesson.check()?;
+    scope::check(examples.family)?;
     let examples = &*examples.normalized()?;
-    if let Some(index) = examples.positive.iter().position(|set| !examples.has_lesson_size(set)) {
+    if let Some(index) = examples.positive.iter().position(|set| !examples.has_family_size(set)) {
         let cause = format!("positive example {} has the wrong size", index + 1);
         return Err(Error::Inconsistent(cause));
     }
-    if examples.lesson.concept != Concept::DominatingSet {
+    if examples.family.concept != Concept::DominatingSet {
         return learn_independence(examples, control);
     }
     learn_domination(examples, control)
@@ -34,10 +34,10 @@ pub fn learn(examples: &Examples, control: &Control) -> Result<Graph, Error> {
 
 /// Tries with guessed neighbourhoods first, and gives up guesses as they prove wrong.
 fn learn_domination(examples: &Examples, control: &Control) -> Result<Graph, Error> {
-    let mut formula = Formula::new(control);
+    let mut formula = Formula::new(Budget::unlimited(control));
     let mut unknown = UnknownGraph::new(&mut formula, examples, None)?;
     let mut guesses = Vec::new();
-    if examples.lesson.size.is_some() {
+    if examples.family.size.is_some() {
         for guess in guesses::closed_neighborhoods(examples, control)? {
             guesses.push(unknown.fails_to_dominate(&mut formula, &guess.complement())?);
         }
@@ -60,7 +60,7 @@ fn learn_independence(examples: &Examples, control: &Control) -> Result<Graph, E
     let Examples { vertices: n, positive, negative, .. } = examples;
     let companions = Companions::new(*n, positive);
     let mut is_explained: Vec<_> =
-        negative.iter().map(|set| !examples.has_lesson_size(set)).collect();
+        negative.iter().map(|set| !examples.has_family_size(set)).collect();
     let mut edges = Vec::new();
     let mut row = VertexSet::empty(*n);
     for (u, mut waiting) in holders(*n, negative).into_iter().enumerate() {

@@ -5,11 +5,11 @@
 //! meets them all. Those are listed by the MMCS algorithm of Murakami and Uno.
 
 use vsets_graph_core::search::minimal_closed_neighborhoods;
-use vsets_graph_core::{Concept, Control, Graph, VertexSet};
+use vsets_graph_core::{Concept, Control, Family, Graph, VertexSet};
 
 use super::check_volume;
 use super::pair_cover::induced_matching_size;
-use crate::{Error, Examples, Lesson};
+use crate::{Error, Examples};
 
 /// How many unmet neighbourhoods are compared to find one with few candidates.
 const LOOKAHEAD: usize = 64;
@@ -28,7 +28,7 @@ pub fn examples(graph: &Graph, max_volume: u64, control: &Control) -> Result<Exa
     check_volume(negative_volume as f64, max_volume, || {
         format!("the {} negative examples would list {negative_volume} vertices", clauses.len())
     })?;
-    let mut examples = Examples::new(Lesson::all(Concept::DominatingSet), n);
+    let mut examples = Examples::new(Family::all(Concept::DominatingSet), n);
     for clause in &clauses {
         examples.negative.push(VertexSet::from_vertices(n, clause.iter().copied()).missing());
     }

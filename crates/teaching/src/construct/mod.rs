@@ -6,12 +6,12 @@ mod pair_cover;
 mod paper;
 mod twins;
 
-use vsets_graph_core::{Concept, Control, Graph};
+use vsets_graph_core::{Concept, Control, Family, Graph};
 
 use self::pair_cover::{PairCover, Problem};
 pub use self::paper::{PaperExamples, complete_graph_rival};
 use self::twins::Twins;
-use crate::{Error, Examples, Lesson, SetList};
+use crate::{Error, Examples, SetList, scope};
 
 /// How [`teach`] searches.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,14 +55,14 @@ impl TeachingSet {
 
     /// For `negative` examples that are all necessary.
     fn new(
-        lesson: Lesson,
+        family: Family,
         n: usize,
         positive: SetList,
         negative: SetList,
         cover: PairCover,
     ) -> Self {
         let lower_bound = Some(negative.len() + cover.lower_bound);
-        let examples = Examples { positive, negative, ..Examples::new(lesson, n) };
+        let examples = Examples { positive, negative, ..Examples::new(family, n) };
         Self { examples, lower_bound, cut_short: cover.cut_short }
     }
 }
@@ -76,28 +76,28 @@ impl TeachingSet {
 /// [`Error::OverLimit`] where the number of examples explodes.
 pub fn teach(
     graph: &Graph,
-    lesson: Lesson,
+    family: Family,
     options: &Options,
     control: &Control,
 ) -> Result<TeachingSet, Error> {
-    lesson.check_on(graph)?;
+    scope::check_on(family, graph)?;
     let n = graph.vertex_count();
-    if lesson.concept == Concept::DominatingSet {
-        let examples = match lesson.size {
+    if family.concept == Concept::DominatingSet {
+        let examples = match family.size {
             _ if options.minimum => return Err(Error::MinimumUnsupported),
             None => dominating::examples(graph, options.max_volume, control)?,
-            Some(_) => PaperExamples::new(graph, lesson, options.max_volume)?.collect(control)?,
+            Some(_) => PaperExamples::new(graph, family, options.max_volume)?.collect(control)?,
         };
         return Ok(TeachingSet { examples, lower_bound: None, cut_short: None });
     }
-    if let Some(size) = lesson.listed_size(n) {
-        return fixed_size::teach(graph, lesson, size, options, control);
+    if let Some(size) = family.mirror_size(n) {
+        return fixed_size::teach(graph, family, size, options, control);
     }
     let twins = Twins::merge(graph, options.seed);
     let cover = Problem::any_size(&twins.graph).solve(options, control)?;
     let positive = cover.sets.iter().map(|set| twins.expand(set)).collect();
     let negative = graph.edges().map(|(u, v)| [u, v]).collect();
-    Ok(TeachingSet::new(lesson, n, positive, negative, cover))
+    Ok(TeachingSet::new(family, n, positive, negative, cover))
 }
 
 /// Few maximal independent sets, each in increasing order, that hold every non-adjacent pair: the
@@ -111,15 +111,9 @@ pub fn covering_independent_sets(
     control: &Control,
 ) -> Result<Vec<Vec<usize>>, Error> {
     let options = Options { seed, effort, ..Options::default() };
-    let taught = teach(graph, Lesson::all(Concept::IndependentSet), &options, control)?;
+    let taught = teach(graph, Family::all(Concept::IndependentSet), &options, control)?;
     let sets = taught.examples.positive.iter();
     Ok(sets.map(|set| crate::set_list::members(set).collect()).collect())
-}
-
-/// C(n, k), exact below 2^53 / n.
-fn binomial(n: usize, k: usize) -> f64 {
-    let Some(rest) = n.checked_sub(k) else { return 0.0 };
-    (0..k.min(rest)).fold(1.0, |count, i| count * (n - i) as f64 / (i + 1) as f64)
 }
 
 /// Fails with the `cause` if `volume` listed vertices are more than `limit`.

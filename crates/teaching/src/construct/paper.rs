@@ -1,11 +1,12 @@
 //! Section 3 of Evans, Fellows, Clark and Wallis, "Algorithms for Learning and Teaching Sets of
 //! Vertices in Graphs".
 
-use vsets_graph_core::{Concept, Control, Graph, Stopped, VertexSet};
+use vsets_graph_core::search::{Subsets, binomial};
+use vsets_graph_core::{Concept, Control, Family, Graph, Stopped, VertexSet};
 
-use super::{binomial, check_volume};
+use super::check_volume;
 use crate::set_list::members;
-use crate::{Error, Examples, Label, Lesson, Rival, SetList};
+use crate::{Error, Examples, Label, Rival, SetList, scope};
 
 /// The paper's examples, made one at a time in O(n) memory.
 ///
@@ -14,28 +15,28 @@ use crate::{Error, Examples, Label, Lesson, Rival, SetList};
 #[derive(Clone, Copy, Debug)]
 pub struct PaperExamples<'a> {
     graph: &'a Graph,
-    lesson: Lesson,
+    family: Family,
     listed_size: usize,
 }
 
 impl<'a> PaperExamples<'a> {
     /// Whether the paper has a construction: it has none for dominating sets of every size.
-    pub fn exist_for(lesson: Lesson) -> bool {
-        lesson.size.is_some() || lesson.concept != Concept::DominatingSet
+    pub fn exist_for(family: Family) -> bool {
+        family.size.is_some() || family.concept != Concept::DominatingSet
     }
 
     /// Prepares the examples.
     ///
     /// # Errors
     /// [`Error::OverLimit`] if they would list more than `max_volume` vertices in all, and
-    /// [`Error::Unsupported`] unless they [`exist_for`](Self::exist_for) the lesson.
-    pub fn new(graph: &'a Graph, lesson: Lesson, max_volume: u64) -> Result<Self, Error> {
-        lesson.check_on(graph)?;
-        if !Self::exist_for(lesson) {
-            return Err(Error::Unsupported(lesson.concept));
+    /// [`Error::Unsupported`] unless they [`exist_for`](Self::exist_for) the family.
+    pub fn new(graph: &'a Graph, family: Family, max_volume: u64) -> Result<Self, Error> {
+        scope::check_on(family, graph)?;
+        if !Self::exist_for(family) {
+            return Err(Error::Unsupported(family.concept));
         }
         let n = graph.vertex_count();
-        let listed_size = lesson.listed_size(n).unwrap_or(2);
+        let listed_size = family.mirror_size(n).unwrap_or(2);
         let count = binomial(n, listed_size);
         check_volume(count * listed_size as f64, max_volume, || {
             let amount = match count {
@@ -43,14 +44,14 @@ impl<'a> PaperExamples<'a> {
                 f64::INFINITY => String::new(),
                 _ => format!(" ≈ {count:.2e}"),
             };
-            let k = lesson.size.unwrap_or(2);
+            let k = family.size.unwrap_or(2);
             format!("it takes C({n}, {k}){amount} examples that list {listed_size} vertices each")
         })?;
-        Ok(Self { graph, lesson, listed_size })
+        Ok(Self { graph, family, listed_size })
     }
 
     /// Calls `visit` on each example with this label, in lexicographic order. The sets are listed
-    /// as [`Lesson::lists_complements`] says.
+    /// as [`Family::is_mirrored`] says.
     pub fn for_each<E: From<Stopped>>(
         &self,
         label: Label,
@@ -82,13 +83,13 @@ impl<'a> PaperExamples<'a> {
             pushed.map(|()| list)
         };
         let (positive, negative) = (list(Label::Positive)?, list(Label::Negative)?);
-        Ok(Examples { positive, negative, ..Examples::new(self.lesson, self.graph.vertex_count()) })
+        Ok(Examples { positive, negative, ..Examples::new(self.family, self.graph.vertex_count()) })
     }
 
     fn belongs(&self, listed: &[u32]) -> bool {
         let graph = self.graph;
         let set = || VertexSet::from_vertices(graph.vertex_count(), members(listed));
-        match (self.lesson.concept, listed) {
+        match (self.family.concept, listed) {
             (Concept::DominatingSet, _) => Concept::DominatingSet.holds(graph, &set()),
             (_, &[u, v]) => !graph.has_edge(u as usize, v as usize),
             _ => Concept::IndependentSet.holds(graph, &set()),
@@ -116,27 +117,4 @@ pub fn complete_graph_rival(n: usize, k: usize, negatives: &SetList) -> Option<R
     let edges =
         witness.missing().flat_map(|u| (0..n).filter(move |&v| v != u).map(move |v| (u, v)));
     Some(Rival { graph: Graph::from_edges(n, edges), witness })
-}
-
-/// The subsets of `0..n` of one size, in lexicographic order and in one buffer.
-struct Subsets {
-    n: usize,
-    size: usize,
-    current: Option<Vec<u32>>,
-}
-
-impl Subsets {
-    fn new(n: usize, size: usize) -> Self {
-        Self { n, size, current: None }
-    }
-
-    fn advance(&mut self) -> Option<&[u32]> {
-        let slack = self.n.checked_sub(self.size)?;
-        if let Some(set) = &mut self.current {
-            let at = (0..self.size).rfind(|&at| (set[at] as usize) < at + slack)?;
-            let first = set[at] + 1;
-            set[at..].iter_mut().zip(first..).for_each(|(member, v)| *member = v);
-        }
-        Some(self.current.get_or_insert_with(|| (0..self.size as u32).collect()))
-    }
 }

@@ -5,12 +5,12 @@
 //! that it must avoid, so the sets are split into regions with few examples each.
 
 use rayon::prelude::*;
+use vsets_graph_core::search::{Budget, Formula, Lit, SearchError};
 use vsets_graph_core::{Control, Graph};
 
 use super::region::Region;
 use super::{Rival, require_not_within, require_other_than};
 use crate::consistent::domination::UnknownGraph;
-use crate::sat::{Formula, Lit};
 use crate::set_list::members;
 use crate::{Error, Examples, Label};
 
@@ -20,7 +20,7 @@ pub fn find_rival(
     control: &Control,
 ) -> Result<Option<Rival>, Error> {
     for label in [Label::Negative, Label::Positive] {
-        let witnesses = Witnesses { graph, size: examples.lesson.size, label, control };
+        let witnesses = Witnesses { graph, size: examples.family.size, label, control };
         let whole = Region::whole(examples.informative(label).collect());
         let regions = match (witnesses.size, label) {
             // A negative settles all its subsets, which lie in other regions too.
@@ -60,7 +60,7 @@ struct Witnesses<'a> {
 impl Witnesses<'_> {
     /// A formula for such a set that lies in one of the `regions`, and that no example settles.
     fn encode(&self, regions: &[Region<'_>]) -> Result<(Formula, Vec<Lit>), Error> {
-        let mut formula = Formula::new(self.control);
+        let mut formula = Formula::new(Budget::unlimited(self.control));
         let subset = formula.subset(self.graph.vertex_count(), self.size)?;
         self.require_label(&mut formula, &subset)?;
         Region::require_any(&mut formula, &subset, regions)?;
@@ -74,7 +74,7 @@ impl Witnesses<'_> {
         Ok((formula, subset))
     }
 
-    fn require_label(&self, formula: &mut Formula, subset: &[Lit]) -> Result<(), Error> {
+    fn require_label(&self, formula: &mut Formula, subset: &[Lit]) -> Result<(), SearchError> {
         let graph = self.graph;
         let around = |v| graph.neighbors(v).chain([v]);
         if self.label == Label::Negative {
@@ -102,7 +102,7 @@ fn require_dominating(
     formula: &mut Formula,
     subset: &[Lit],
     rival: &UnknownGraph<'_>,
-) -> Result<(), Error> {
+) -> Result<(), SearchError> {
     for v in 0..subset.len() {
         let mut dominators = vec![subset[v]];
         for u in (0..subset.len()).filter(|&u| u != v) {
@@ -120,7 +120,7 @@ fn require_not_dominating(
     formula: &mut Formula,
     subset: &[Lit],
     rival: &UnknownGraph<'_>,
-) -> Result<(), Error> {
+) -> Result<(), SearchError> {
     let is_alone = formula.variables(subset.len());
     for (v, &alone) in is_alone.iter().enumerate() {
         formula.require([!alone, !subset[v]])?;

@@ -7,11 +7,11 @@
 //! - It can gain S exactly when U without the pairs of S, the most that such a graph can have,
 //!   leaves an edge in every negative.
 
+use vsets_graph_core::search::{Budget, Formula, Lit, SearchError};
 use vsets_graph_core::{BitGraph, Control, Graph, VertexSet};
 
 use super::{Rival, require_other_than, with_edge};
 use crate::consistent::incidence::Companions;
-use crate::sat::{Formula, Lit};
 use crate::set_list::members;
 use crate::{Error, Examples, Label};
 
@@ -30,7 +30,9 @@ pub fn find_rival(
         return Ok(None);
     }
     if n > MAX_VERTICES {
-        return Err(Error::TooLarge("sets of a fixed size are verified on up to 50000 vertices"));
+        return Err(Error::TooLarge(
+            "sets of a fixed size are verified on up to 50000 vertices".into(),
+        ));
     }
     let companions = Companions::new(n, &examples.positive);
     let mut possible = BitGraph::edgeless(n);
@@ -55,7 +57,7 @@ fn rival_that_loses(
     if possible.edges().all(|(u, v)| graph.has_edge(u, v)) {
         return Ok(None);
     }
-    let mut formula = Formula::new(control);
+    let mut formula = Formula::new(Budget::unlimited(control));
     let subset = formula.subset(graph.vertex_count(), Some(size))?;
     graph.edges().try_for_each(|(u, v)| formula.require([!subset[u], !subset[v]]))?;
     require_a_pair(&mut formula, &subset, |u| {
@@ -77,7 +79,7 @@ fn rival_that_gains(
     control: &Control,
 ) -> Result<Option<Rival>, Error> {
     let n = graph.vertex_count();
-    let mut formula = Formula::new(control);
+    let mut formula = Formula::new(Budget::unlimited(control));
     let subset = formula.subset(n, Some(size))?;
     // The edges that no negative rules out of the subset by itself.
     let mut open = BitGraph::from(graph);
@@ -108,7 +110,7 @@ fn require_a_pair<I: Iterator<Item = usize>>(
     formula: &mut Formula,
     subset: &[Lit],
     partners: impl Fn(usize) -> I,
-) -> Result<(), Error> {
+) -> Result<(), SearchError> {
     let is_paired = formula.variables(subset.len());
     for (u, &paired) in is_paired.iter().enumerate() {
         formula.require([!paired, subset[u]])?;

@@ -6,11 +6,11 @@ mod independent;
 mod region;
 
 use rustc_hash::FxHashSet;
+use vsets_graph_core::search::{Formula, Lit, SearchError, binomial};
 use vsets_graph_core::{Concept, Control, Graph, VertexSet};
 
-use crate::sat::{Formula, Lit};
 use crate::set_list::members;
-use crate::{Error, Examples, Label};
+use crate::{Error, Examples, Label, scope};
 
 /// Whether examples teach a graph, with the evidence if they do not.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +43,8 @@ pub struct Rival {
 /// checking the labels, and the memory is linear. Fixed sizes and dominating sets go to a SAT
 /// solver, which may take exponential time.
 pub fn verify(graph: &Graph, examples: &Examples, control: &Control) -> Result<Verdict, Error> {
-    let (lesson, n) = (examples.lesson, graph.vertex_count());
-    lesson.check_on(graph)?;
+    let (family, n) = (examples.family, graph.vertex_count());
+    scope::check_on(family, graph)?;
     if examples.vertices != n {
         return Err(Error::VertexCount { examples: examples.vertices, graph: n });
     }
@@ -53,7 +53,7 @@ pub fn verify(graph: &Graph, examples: &Examples, control: &Control) -> Result<V
     if let Some(mislabelled) = find_mislabelled(graph, examples, control)? {
         return Ok(mislabelled);
     }
-    let rival = match (lesson.concept, lesson.listed_size(n)) {
+    let rival = match (family.concept, family.mirror_size(n)) {
         (_, Some(size)) if lists_every_set(examples, size) => None,
         (Concept::DominatingSet, _) => dominating::find_rival(graph, examples, control)?,
         (_, Some(size)) => fixed_size::find_rival(graph, examples, size, control)?,
@@ -76,8 +76,8 @@ fn find_mislabelled(
     for label in Label::BOTH {
         for (index, set) in examples.listed(label).iter().enumerate() {
             control.check()?;
-            let belongs = examples.has_lesson_size(set)
-                && if examples.lesson.concept == Concept::DominatingSet {
+            let belongs = examples.has_family_size(set)
+                && if examples.family.concept == Concept::DominatingSet {
                     Concept::DominatingSet.holds(graph, &examples.set(label, index))
                 } else {
                     independent::first_two_edges(graph, set, &mut scratch)[0].is_none()
@@ -92,17 +92,17 @@ fn find_mislabelled(
 
 /// Whether all C(n, `size`) sets are among the examples. SAT would take a conflict for each.
 fn lists_every_set(examples: &Examples, size: usize) -> bool {
-    let Some(rest) = examples.vertices.checked_sub(size) else { return true };
     let sets = || Label::BOTH.into_iter().flat_map(|label| examples.informative(label));
-    let available = sets().count();
-    let all = (0..size.min(rest)).try_fold(1usize, |count, i| {
-        Some(count.checked_mul(examples.vertices - i)? / (i + 1)).filter(|&all| all <= available)
-    });
-    all.is_some_and(|all| sets().collect::<FxHashSet<_>>().len() == all)
+    let all = binomial(examples.vertices, size);
+    all <= sets().count() as f64 && all == sets().collect::<FxHashSet<_>>().len() as f64
 }
 
 /// Requires that the `subset`, which has the size of `set`, is another set, by the shorter clause.
-fn require_other_than(formula: &mut Formula, subset: &[Lit], set: &[u32]) -> Result<(), Error> {
+fn require_other_than(
+    formula: &mut Formula,
+    subset: &[Lit],
+    set: &[u32],
+) -> Result<(), SearchError> {
     if 2 * set.len() <= subset.len() {
         formula.require(members(set).map(|v| !subset[v]))
     } else {
@@ -110,7 +110,11 @@ fn require_other_than(formula: &mut Formula, subset: &[Lit], set: &[u32]) -> Res
     }
 }
 
-fn require_not_within(formula: &mut Formula, subset: &[Lit], set: &[u32]) -> Result<(), Error> {
+fn require_not_within(
+    formula: &mut Formula,
+    subset: &[Lit],
+    set: &[u32],
+) -> Result<(), SearchError> {
     let inside = VertexSet::from_vertices(subset.len(), members(set));
     formula.require(inside.missing().map(|v| subset[v]))
 }

@@ -1,9 +1,8 @@
 //! Splits the subsets of the vertices into regions that each hold few examples.
 
+use vsets_graph_core::search::{Formula, Lit, SearchError};
 use vsets_graph_core::{Control, Stopped};
 
-use crate::Error;
-use crate::sat::{Formula, Lit};
 use crate::set_list::members;
 
 /// Below this, a new formula costs more than the shorter search saves.
@@ -61,7 +60,7 @@ impl<'a> Region<'a> {
         formula: &mut Formula,
         subset: &[Lit],
         regions: &[Self],
-    ) -> Result<(), Error> {
+    ) -> Result<(), SearchError> {
         let is_within = formula.variables(regions.len());
         formula.require(is_within.iter().copied())?;
         for (region, &within) in regions.iter().zip(&is_within) {

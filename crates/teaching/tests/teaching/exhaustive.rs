@@ -2,26 +2,26 @@
 
 use rand::RngExt;
 use vsets_graph_core::random::{self, Random};
-use vsets_graph_core::{Concept, Control, Graph, VertexSet, generators};
-use vsets_teaching::{Examples, Label, Lesson, PaperExamples, complete_graph_rival};
+use vsets_graph_core::{Concept, Control, Family, Graph, VertexSet, generators};
+use vsets_teaching::{Examples, Label, PaperExamples, complete_graph_rival};
 
-use crate::brute_force::{Universe, family};
-use crate::{example_count, lessons, small, smallest};
+use crate::brute_force::{Universe, mask_of};
+use crate::{example_count, families, small, smallest};
 
-fn for_each_case(mut check: impl FnMut(&Universe, &Graph, Lesson)) {
+fn for_each_case(mut check: impl FnMut(&Universe, &Graph, Family)) {
     for n in 0..=5 {
-        for lesson in lessons(n) {
-            let universe = Universe::new(n, lesson);
-            generators::all_graphs(n).for_each(|graph| check(&universe, &graph, lesson));
+        for family in families(n) {
+            let universe = Universe::new(n, family);
+            generators::all_graphs(n).for_each(|graph| check(&universe, &graph, family));
         }
     }
 }
 
-fn constructions(graph: &Graph, lesson: Lesson) -> Vec<Examples> {
-    let paper = PaperExamples::exist_for(lesson).then(|| {
-        PaperExamples::new(graph, lesson, u64::MAX).unwrap().collect(&Control::default()).unwrap()
+fn constructions(graph: &Graph, family: Family) -> Vec<Examples> {
+    let paper = PaperExamples::exist_for(family).then(|| {
+        PaperExamples::new(graph, family, u64::MAX).unwrap().collect(&Control::default()).unwrap()
     });
-    paper.into_iter().chain([small(graph, lesson, 0.1).examples]).collect()
+    paper.into_iter().chain([small(graph, family, 0.1).examples]).collect()
 }
 
 fn labelled_sets(examples: &Examples) -> Vec<(Label, VertexSet)> {
@@ -31,32 +31,32 @@ fn labelled_sets(examples: &Examples) -> Vec<(Label, VertexSet)> {
 }
 
 /// Lists the sets directly or by complement, at random.
-fn listing(lesson: Lesson, n: usize, sets: &[(Label, VertexSet)], random: &mut Random) -> Examples {
+fn listing(family: Family, n: usize, sets: &[(Label, VertexSet)], random: &mut Random) -> Examples {
     let complemented = random.random();
     let [positive, negative] = Label::BOTH.map(|label| {
         let sets = sets.iter().filter(|set| set.0 == label);
         sets.map(|(_, set)| (0..n).filter(|&v| set.contains(v) != complemented)).collect()
     });
-    Examples { lesson, vertices: n, complemented, positive, negative }
+    Examples { family, vertices: n, complemented, positive, negative }
 }
 
 /// Drops, and then flips, `choose(count)` of the examples of each construction, one at a time.
 fn check_damaged(mut choose: impl FnMut(usize) -> std::ops::Range<usize>) {
     let mut random = random::stream(1, &[]);
-    for_each_case(|universe, graph, lesson| {
+    for_each_case(|universe, graph, family| {
         let n = graph.vertex_count();
         for sets in
-            constructions(graph, lesson).iter().map(labelled_sets).filter(|sets| !sets.is_empty())
+            constructions(graph, family).iter().map(labelled_sets).filter(|sets| !sets.is_empty())
         {
             for at in choose(sets.len()) {
                 let mut sets = sets.clone();
                 let (label, set) = sets.remove(at);
-                universe.check(graph, &listing(lesson, n, &sets, &mut random));
+                universe.check(graph, &listing(family, n, &sets, &mut random));
                 sets.push((
                     if label == Label::Positive { Label::Negative } else { Label::Positive },
                     set,
                 ));
-                assert!(!universe.check(graph, &listing(lesson, n, &sets, &mut random)));
+                assert!(!universe.check(graph, &listing(family, n, &sets, &mut random)));
             }
         }
     });
@@ -64,8 +64,8 @@ fn check_damaged(mut choose: impl FnMut(usize) -> std::ops::Range<usize>) {
 
 #[test]
 fn each_construction_teaches() {
-    for_each_case(|universe, graph, lesson| {
-        for examples in constructions(graph, lesson) {
+    for_each_case(|universe, graph, family| {
+        for examples in constructions(graph, family) {
             assert!(universe.check(graph, &examples), "{graph:?} with {examples:?}");
         }
     });
@@ -90,18 +90,18 @@ fn verdicts_are_right_with_any_example_dropped_or_flipped() {
 fn verdicts_are_right_on_random_examples() {
     let mut random = random::stream(3, &[]);
     let mut verdicts = [0; 2];
-    for_each_case(|universe, graph, lesson| {
+    for_each_case(|universe, graph, family| {
         let n = graph.vertex_count();
         for (share, noise) in [(0.3, 0.1), (0.5, 0.0), (0.85, 0.0)] {
             let sets: Vec<_> = VertexSet::all_subsets(n)
                 .filter_map(|set| {
                     let label = Label::BOTH
-                        [usize::from(lesson.holds(graph, &set) == random.random_bool(noise))];
+                        [usize::from(family.holds(graph, &set) == random.random_bool(noise))];
                     random.random_bool(share).then_some((label, set))
                 })
                 .collect();
             verdicts
-                [usize::from(universe.check(graph, &listing(lesson, n, &sets, &mut random)))] += 1;
+                [usize::from(universe.check(graph, &listing(family, n, &sets, &mut random)))] += 1;
         }
     });
     assert!(verdicts.iter().all(|&count| count > 10_000), "{verdicts:?}");
@@ -109,11 +109,11 @@ fn verdicts_are_right_on_random_examples() {
 
 #[test]
 fn the_minimum_is_the_teaching_dimension_and_the_bound_is_below_it() {
-    for_each_case(|universe, graph, lesson| {
-        if lesson.concept != Concept::DominatingSet {
-            let dimension = universe.teaching_dimension(family(graph, lesson));
-            let taught = smallest(graph, lesson);
-            assert_eq!(example_count(&taught), dimension, "{lesson} of {graph:?}");
+    for_each_case(|universe, graph, family| {
+        if family.concept != Concept::DominatingSet {
+            let dimension = universe.teaching_dimension(mask_of(graph, family));
+            let taught = smallest(graph, family);
+            assert_eq!(example_count(&taught), dimension, "{family} of {graph:?}");
             assert!(universe.check(graph, &taught.examples));
         }
     });
@@ -122,16 +122,16 @@ fn the_minimum_is_the_teaching_dimension_and_the_bound_is_below_it() {
 #[test]
 fn a_complete_graph_needs_every_set() {
     for (n, k) in (2..=6).flat_map(|n| (2..=n).map(move |k| (n, k))) {
-        let lesson = Lesson::of_size(Concept::IndependentSet, k);
-        let all = small(&generators::complete(n), lesson, 1.0).examples;
+        let family = Family::of_size(Concept::IndependentSet, k);
+        let all = small(&generators::complete(n), family, 1.0).examples;
         assert_eq!(complete_graph_rival(n, k, &all.negative), None);
         for dropped in 0..all.negative.len() {
             let rest = (0..all.negative.len()).filter(|&at| at != dropped);
             let rest: Vec<_> = rest.map(|at| all.set(Label::Negative, at)).collect();
             let rival =
                 complete_graph_rival(n, k, &rest.iter().map(VertexSet::iter).collect()).unwrap();
-            assert!(rest.iter().all(|set| !lesson.holds(&rival.graph, set)));
-            assert!(lesson.holds(&rival.graph, &rival.witness));
+            assert!(rest.iter().all(|set| !family.holds(&rival.graph, set)));
+            assert!(family.holds(&rival.graph, &rival.witness));
         }
     }
     assert_eq!(complete_graph_rival(4, 1, &Default::default()), None);

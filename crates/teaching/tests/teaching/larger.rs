@@ -1,14 +1,14 @@
 //! Graphs beyond brute force: known values, laws, and the verifier as the judge.
 
-use vsets_graph_core::{Concept, Control, Graph, Stopped, VertexSet, generators};
+use vsets_graph_core::{Concept, Control, Family, Graph, Stopped, VertexSet, generators};
 use vsets_teaching::{
-    Error, Examples, Label, Lesson, Options, PaperExamples, Verdict, covering_independent_sets,
-    learn, teach, verify,
+    Error, Examples, Label, Options, PaperExamples, Verdict, covering_independent_sets, learn,
+    teach, verify,
 };
 
-use crate::{example_count, lessons, small, smallest};
+use crate::{example_count, families, small, smallest};
 
-const INDEPENDENT_SETS: Lesson = Lesson { concept: Concept::IndependentSet, size: None };
+const INDEPENDENT_SETS: Family = Family { concept: Concept::IndependentSet, size: None };
 
 fn teaches(graph: &Graph, examples: &Examples) -> bool {
     verify(graph, examples, &Control::default()).unwrap() == Verdict::Teaches
@@ -23,12 +23,12 @@ fn every_lesson_is_taught_and_learned_on_random_graphs() {
     for seed in 0..24 {
         let n = 6 + seed as usize % 6;
         let graph = generators::gnp(n, [0.15, 0.3, 0.5, 0.7][seed as usize / 6], seed);
-        for lesson in lessons(n) {
-            let examples = small(&graph, lesson, 0.3).examples;
-            assert!(teaches(&graph, &examples), "{lesson}, seed {seed}");
+        for family in families(n) {
+            let examples = small(&graph, family, 0.3).examples;
+            assert!(teaches(&graph, &examples), "{family}, seed {seed}");
             let learned = learn(&examples, &Control::default()).unwrap();
-            let agree = |set| lesson.holds(&graph, &set) == lesson.holds(&learned, &set);
-            assert!(VertexSet::all_subsets(n).all(agree), "{lesson}, seed {seed}");
+            let agree = |set| family.holds(&graph, &set) == family.holds(&learned, &set);
+            assert!(VertexSet::all_subsets(n).all(agree), "{family}, seed {seed}");
         }
     }
 }
@@ -37,7 +37,7 @@ fn every_lesson_is_taught_and_learned_on_random_graphs() {
 fn no_negative_of_a_fixed_size_can_be_spared() {
     for (seed, size) in (0..8).flat_map(|seed| [(seed, 4), (seed, 5)]) {
         let graph = generators::gnp(9, 0.3, seed);
-        let all = small(&graph, Lesson::of_size(Concept::IndependentSet, size), 0.0).examples;
+        let all = small(&graph, Family::of_size(Concept::IndependentSet, size), 0.0).examples;
         for dropped in 0..all.negative.len() {
             let rest = all.negative.iter().enumerate().filter(|&(at, _)| at != dropped);
             let negative = rest.map(|(_, set)| set.iter().map(|&v| v as usize)).collect();
@@ -77,8 +77,8 @@ fn minima_match_the_covering_array_numbers() {
 #[test]
 fn minima_match_the_covering_designs() {
     for (n, triples) in [(5, 4), (6, 6), (7, 7), (8, 11), (9, 12)] {
-        let lesson = Lesson::of_size(Concept::IndependentSet, 3);
-        assert_eq!(example_count(&smallest(&generators::edgeless(n), lesson)), triples);
+        let family = Family::of_size(Concept::IndependentSet, 3);
+        assert_eq!(example_count(&smallest(&generators::edgeless(n), family)), triples);
     }
 }
 
@@ -98,9 +98,9 @@ fn the_bound_and_the_search_enclose_the_minimum() {
 #[test]
 fn fixed_sizes_stay_small_where_all_sets_are_too_many() {
     let graph = generators::gnm(100, 100, 1);
-    for lesson in [Lesson::of_size(Concept::IndependentSet, 5), Lesson::of_size(Concept::Cover, 75)]
+    for family in [Family::of_size(Concept::IndependentSet, 5), Family::of_size(Concept::Cover, 75)]
     {
-        let examples = small(&graph, lesson, 0.01).examples;
+        let examples = small(&graph, family, 0.01).examples;
         assert!(examples.positive.len() < 700 && examples.negative.len() == 100);
         assert!(teaches(&graph, &examples));
     }
@@ -111,16 +111,16 @@ fn explosions_are_refused() {
     let control = Control::default();
     let options = Options { max_volume: 100_000, ..Options::default() };
     let cases = [
-        (generators::complete(60), Lesson::of_size(Concept::IndependentSet, 30)),
-        (generators::star(60), Lesson::of_size(Concept::Cover, 10)),
-        (generators::edgeless(1000), Lesson::of_size(Concept::IndependentSet, 3)),
-        (matching(40), Lesson::all(Concept::DominatingSet)),
-        (generators::gnp(70, 0.5, 1), Lesson::all(Concept::DominatingSet)),
-        (generators::path(5000), Lesson::of_size(Concept::DominatingSet, 2500)),
+        (generators::complete(60), Family::of_size(Concept::IndependentSet, 30)),
+        (generators::star(60), Family::of_size(Concept::Cover, 10)),
+        (generators::edgeless(1000), Family::of_size(Concept::IndependentSet, 3)),
+        (matching(40), Family::all(Concept::DominatingSet)),
+        (generators::gnp(70, 0.5, 1), Family::all(Concept::DominatingSet)),
+        (generators::path(5000), Family::of_size(Concept::DominatingSet, 2500)),
     ];
-    for (graph, lesson) in cases {
-        let refusal = teach(&graph, lesson, &options, &control);
-        assert!(matches!(refusal, Err(Error::OverLimit { .. })), "{lesson}");
+    for (graph, family) in cases {
+        let refusal = teach(&graph, family, &options, &control);
+        assert!(matches!(refusal, Err(Error::OverLimit { .. })), "{family}");
     }
     let refusal =
         PaperExamples::new(&generators::path(400), INDEPENDENT_SETS, 100_000).unwrap_err();
@@ -152,10 +152,10 @@ fn covering_sets_follow_the_seed_and_are_maximal() {
 #[test]
 fn bad_requests_and_cancellation_are_errors() {
     let (path, control) = (generators::path(6), Control::default());
-    let attempt = |graph, lesson| teach(graph, lesson, &Options::default(), &control).unwrap_err();
+    let attempt = |graph, family| teach(graph, family, &Options::default(), &control).unwrap_err();
     let looped = Graph::from_edges(2, [(1, 1)]);
     assert_eq!(attempt(&looped, INDEPENDENT_SETS), Error::Loops);
-    assert_eq!(attempt(&path, Lesson::all(Concept::Clique)), Error::Unsupported(Concept::Clique));
+    assert_eq!(attempt(&path, Family::all(Concept::Clique)), Error::Unsupported(Concept::Clique));
     let mismatch = verify(&path, &Examples::new(INDEPENDENT_SETS, 5), &control);
     assert_eq!(mismatch, Err(Error::VertexCount { examples: 5, graph: 6 }));
     control.cancel();
@@ -167,27 +167,27 @@ fn bad_requests_and_cancellation_are_errors() {
 fn a_planted_rival_is_found_among_many_dominating_sets() {
     let graph = generators::grid(4, 6);
     let rival = Graph::from_edges(24, graph.edges().filter(|&edge| edge != (8, 9)));
-    for lesson in [Lesson::all(Concept::DominatingSet), Lesson::of_size(Concept::DominatingSet, 20)]
+    for family in [Family::all(Concept::DominatingSet), Family::of_size(Concept::DominatingSet, 20)]
     {
-        let all = small(&graph, lesson, 0.0).examples;
+        let all = small(&graph, family, 0.0).examples;
         assert!(all.positive.len() > 2000 && teaches(&graph, &all));
         let sets = (0..all.positive.len()).map(|at| all.set(Label::Positive, at));
-        let kept: Vec<_> = sets.filter(|set| lesson.holds(&rival, set)).collect();
+        let kept: Vec<_> = sets.filter(|set| family.holds(&rival, set)).collect();
         let fewer = Examples { positive: kept.iter().map(VertexSet::iter).collect(), ..all };
         let Verdict::Ambiguous(found) = verify(&graph, &fewer, &Control::default()).unwrap() else {
-            panic!("the graph without one edge is a rival for {lesson}");
+            panic!("the graph without one edge is a rival for {family}");
         };
         assert_ne!(
-            lesson.holds(&graph, &found.witness),
-            lesson.holds(&found.graph, &found.witness)
+            family.holds(&graph, &found.witness),
+            family.holds(&found.graph, &found.witness)
         );
-        assert!(kept.iter().all(|set| lesson.holds(&found.graph, set)));
+        assert!(kept.iter().all(|set| family.holds(&found.graph, set)));
     }
 }
 
 #[test]
 fn a_grid_is_learned_from_its_dominating_sets_of_one_size() {
     let graph = generators::grid(4, 4);
-    let examples = small(&graph, Lesson::of_size(Concept::DominatingSet, 6), 0.0).examples;
+    let examples = small(&graph, Family::of_size(Concept::DominatingSet, 6), 0.0).examples;
     assert!(teaches(&learn(&examples, &Control::default()).unwrap(), &examples));
 }

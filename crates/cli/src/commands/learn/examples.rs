@@ -4,8 +4,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 use serde::Serialize;
-use vsets_graph_core::Stopped;
-use vsets_learning::Task;
+use vsets_graph_core::{Family, Stopped};
 use vsets_teaching::Verdict;
 
 use super::Args;
@@ -32,19 +31,19 @@ struct Report {
     result: Summary,
     seconds: f64,
     #[serde(skip)]
-    task: Task,
+    family: Family,
 }
 
 pub fn run(path: &Path, args: &Args, session: &Session) -> Outcome {
     args.saving.check(true)?;
     let control = session.control_within(args.time_limit.or(Some(HARD_SEARCH_LIMIT)));
     let Rebuilt { graph, labels, examples } = example_file::rebuild(path, &control)?;
-    let task = Task { concept: examples.lesson.concept, size: examples.lesson.size };
+    let family = examples.family;
     let verdict = vsets_teaching::verify(&graph, &examples, &control);
     let teaches = verdict.as_ref().ok().map(|verdict| *verdict == Verdict::Teaches);
     let report = Report {
-        of: task.concept.name(),
-        size: task.size,
+        of: family.concept.name(),
+        size: family.size,
         vertices: labels.len(),
         algorithm: "consistent",
         examples: examples.positive.len() + examples.negative.len(),
@@ -54,10 +53,10 @@ pub fn run(path: &Path, args: &Args, session: &Session) -> Outcome {
         membership_queries: 0,
         result: Summary::of_graph(graph.edge_count() as u64, graph.edges(), &labels),
         seconds: session.seconds(),
-        task,
+        family,
     };
     args.print(&report, session)?;
-    args.saving.save_graph(&graph, task, &labels)?;
+    args.saving.save_graph(&graph, family, &labels)?;
     match verdict {
         Err(cancelled @ vsets_teaching::Error::Stopped(Stopped::Cancelled)) => {
             Err(cancelled.into())
@@ -70,7 +69,7 @@ impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let vertices = counted(self.vertices as u64, "vertex", "vertices");
         let examples = counted(self.examples as u64, "example", "examples");
-        writeln!(f, "Rebuilt a graph on {vertices} from {examples} of its {}.", self.task)?;
+        writeln!(f, "Rebuilt a graph on {vertices} from {examples} of its {}.", self.family)?;
         let certainty = match self.teaches {
             Some(true) => "yes, as is every graph that fits the examples",
             Some(false) => "not known: graphs with other solutions fit the examples too",

@@ -14,10 +14,10 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use vsets_graph_core::search::{self, Budget};
-use vsets_graph_core::{Concept, Control, Labels};
+use vsets_graph_core::{Concept, Control, Family, Labels};
 use vsets_learning::learners::{Order, Tree};
 use vsets_learning::oracle::{Counted, Counts, FullOracle, Limited, Recorded};
-use vsets_learning::{Algorithm, Error, Learned, Strategy, Task, Teacher};
+use vsets_learning::{Algorithm, Error, Learned, Strategy, Teacher};
 
 use self::program::Program;
 use self::report::Report;
@@ -43,7 +43,7 @@ pub struct Args {
     ])]
     examples: Option<PathBuf>,
     /// The kind of set to learn
-    #[arg(long, default_value = "covers", value_parser = arguments::concept(&Task::CONCEPTS))]
+    #[arg(long, default_value = "covers", value_parser = arguments::concept(&vsets_learning::CONCEPTS))]
     of: Concept,
     /// Learn only the sets of exactly K vertices
     #[arg(long, value_name = "K")]
@@ -154,7 +154,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let Some(graph) = &args.graph else {
         let labels = Labels::consecutive(1, args.vertices.unwrap_or_default() as usize);
         setup.check(labels.len())?;
-        let program = Program::start(&args.program, setup.task, labels.len(), &setup.control)?;
+        let program = Program::start(&args.program, setup.family, labels.len(), &setup.control)?;
         return setup.play(program, &labels)?.finish();
     };
     let graphs = match outputs.iter().any(Option::is_some) {
@@ -180,7 +180,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
 struct Setup<'a> {
     args: &'a Args,
     session: &'a Session,
-    task: Task,
+    family: Family,
     algorithm: Algorithm,
     control: Control,
 }
@@ -197,31 +197,31 @@ struct Game<'a> {
 
 impl<'a> Setup<'a> {
     fn new(args: &'a Args, session: &'a Session) -> Outcome<Self> {
-        let task = Task { concept: args.of, size: args.size };
-        let algorithm = match (args.algorithm.unwrap_or(Algorithm::best_for(task)), args.order) {
+        let family = Family { concept: args.of, size: args.size };
+        let algorithm = match (args.algorithm.unwrap_or(Algorithm::best_for(family)), args.order) {
             (Algorithm::Tree(_), Some(TreeOrder::DepthFirst)) => Algorithm::Tree(Order::DepthFirst),
             (tree @ Algorithm::Tree(_), _) => tree,
             (other, None) if args.dot.is_none() => other,
             _ => return Err(Failure::input("--order and --dot need --algorithm tree")),
         };
         let learns_graph = matches!(algorithm, Algorithm::Elimination | Algorithm::Tree(_));
-        if args.minimal_covers && !(learns_graph && task.concept == Concept::Cover) {
+        if args.minimal_covers && !(learns_graph && family.concept == Concept::Cover) {
             return Err(Failure::input("--minimal-covers needs a graph learned with --of covers"));
         }
         args.saving.check(learns_graph)?;
         Ok(Self {
             args,
             session,
-            task,
+            family,
             algorithm,
             control: session.control_within(args.time_limit),
         })
     }
 
     fn check(&self, vertices: usize) -> Outcome {
-        self.algorithm.check(self.task, vertices).map_err(Failure::input)?;
+        self.algorithm.check(self.family, vertices).map_err(Failure::input)?;
         // The one set of all vertices but one is a cover of any graph, so it tells nothing.
-        match self.task.size {
+        match self.family.size {
             Some(size) if self.args.minimal_covers && size + 2 > vertices => Err(Failure::input(
                 "covers that leave out fewer than two vertices say nothing about minimal covers",
             )),
@@ -231,7 +231,7 @@ impl<'a> Setup<'a> {
 
     fn play_graph(&'a self, Input { graph, labels, .. }: &'a Input) -> Outcome<Game<'a>> {
         self.check(graph.vertex_count())?;
-        let teacher = Teacher::new(graph, self.task, self.args.teacher, self.session.seed);
+        let teacher = Teacher::new(graph, self.family, self.args.teacher, self.session.seed);
         let teacher = teacher.map_err(Failure::input)?;
         self.play(teacher.with_budget(self.args.budget, &self.control), labels)
     }
@@ -241,7 +241,7 @@ impl<'a> Setup<'a> {
         let Some(path) = &self.args.transcript else { return Ok(self.ask(teacher, labels)) };
         let mut game = None;
         output::to_file(path, |out| {
-            let mut transcript = Transcript::begin(out, self.task, labels)?;
+            let mut transcript = Transcript::begin(out, self.family, labels)?;
             let recorded = Recorded::new(teacher, |round| transcript.record(round));
             game = Some(self.ask(recorded, labels));
             transcript.end()
@@ -253,17 +253,17 @@ impl<'a> Setup<'a> {
         let limit = self.args.max_queries.unwrap_or(u64::MAX);
         let mut oracle = Counted::new(Limited::new(teacher, limit, &self.control));
         let mut tree = None;
-        let result = match (self.algorithm, self.task.size) {
+        let result = match (self.algorithm, self.family.size) {
             (Algorithm::Tree(order), Some(size)) => {
                 tree.insert(Tree::new(size, order)).explore(&mut oracle).map(Learned::Graph)
             }
-            (algorithm, _) => algorithm.run(self.task, &mut oracle, &self.control),
+            (algorithm, _) => algorithm.run(self.family, &mut oracle, &self.control),
         };
         let minimal_covers = match &result {
             Ok(Learned::Graph(graph)) if self.args.minimal_covers => {
                 Some(graph.to_graph().and_then(|graph| {
                     let mut budget = Budget::new(self.args.budget, &self.control);
-                    let size = self.task.size.unwrap_or(labels.len());
+                    let size = self.family.size.unwrap_or(labels.len());
                     Ok(search::minimal_covers(&graph, size, &mut budget)?)
                 }))
             }
@@ -276,13 +276,13 @@ impl<'a> Setup<'a> {
 impl Game<'_> {
     /// Prints the report and writes the files.
     fn finish(&self) -> Outcome {
-        let Setup { args, session, task, .. } = *self.setup;
+        let Setup { args, session, family, .. } = *self.setup;
         args.print(&Report::new(self), session)?;
         if let Some((tree, path)) = self.tree.as_ref().zip(args.dot.as_ref()) {
             output::to_file(path, |out| tree.write_dot(self.labels, out))?;
         }
         if let Ok(learned) = &self.result {
-            args.saving.save(learned, task, self.labels)?;
+            args.saving.save(learned, family, self.labels)?;
         }
         self.outcome()
     }

@@ -6,11 +6,11 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use vsets_graph_core::{Control, VertexSet};
+use vsets_graph_core::{Control, Family, VertexSet};
 use vsets_learning::oracle::{
     Counterexample, EquivalenceOracle, ExtendedEquivalenceOracle, MembershipOracle, Oracle,
 };
-use vsets_learning::{Circuit, Error, Hypothesis, Task};
+use vsets_learning::{Circuit, Error, Hypothesis};
 
 use crate::failure::{Failure, Outcome};
 
@@ -37,7 +37,7 @@ pub struct Program {
 impl Program {
     pub fn start(
         command: &[OsString],
-        task: Task,
+        family: Family,
         vertices: usize,
         control: &Control,
     ) -> Outcome<Self> {
@@ -54,9 +54,9 @@ impl Program {
         let longest_answer = 4096 + 16 * vertices as u64;
         std::thread::spawn(move || relay(pipes, longest_answer, &inbox, &outbox));
 
-        let size = task.size.map_or("any".to_owned(), |size| size.to_string());
+        let size = family.size.map_or("any".to_owned(), |size| size.to_string());
         let greeting =
-            format!("task {PROTOCOL_VERSION} {} {vertices} {size}\n", task.concept.name());
+            format!("task {PROTOCOL_VERSION} {} {vertices} {size}\n", family.concept.name());
         let (control, queries) = (control.clone(), Some(queries));
         Ok(Self { name, vertices, control, child, queries, answers, greeting, lines: 0 })
     }

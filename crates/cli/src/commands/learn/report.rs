@@ -37,7 +37,7 @@ pub struct Report {
     minimal_covers: Option<Vec<Vec<String>>>,
     seconds: f64,
     #[serde(skip)]
-    task: String,
+    family: String,
     #[serde(skip)]
     formulas: [&'static str; 2],
 }
@@ -72,7 +72,7 @@ impl Report {
         };
         let learned = game.result.as_ref().ok();
         let (equivalence, membership) =
-            match setup.algorithm.bounds(setup.task, labels.len(), learned) {
+            match setup.algorithm.bounds(setup.family, labels.len(), learned) {
                 Some(bounds) => (Some(bounds.equivalence), bounds.membership),
                 None => (None, None),
             };
@@ -80,8 +80,8 @@ impl Report {
         let is_built_in = setup.args.program.is_empty();
         let covers = game.minimal_covers.as_ref().and_then(|covers| covers.as_deref().ok());
         Self {
-            of: setup.task.concept.name(),
-            size: setup.task.size,
+            of: setup.family.concept.name(),
+            size: setup.family.size,
             vertices: labels.len(),
             algorithm: setup.algorithm.name(),
             teacher: if is_built_in { setup.args.teacher.name() } else { "program" },
@@ -95,7 +95,7 @@ impl Report {
             tree: game.tree.as_ref().map(describe_tree),
             minimal_covers: covers.map(names),
             seconds: setup.session.seconds(),
-            task: setup.task.to_string(),
+            family: setup.family.to_string(),
             formulas: [equivalence, membership].map(|bound| bound.map_or("", |it| it.formula)),
         }
     }
@@ -169,7 +169,7 @@ impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let verb = if self.equivalent { "Learned" } else { "Did not finish learning" };
         let vertices = counted(self.vertices as u64, "vertex", "vertices");
-        writeln!(f, "{verb} the {} of a graph on {vertices}.", self.task)?;
+        writeln!(f, "{verb} the {} of a graph on {vertices}.", self.family)?;
         row(f, "learner", self.algorithm)?;
         row(f, "teacher", self.teacher)?;
         let asked = [

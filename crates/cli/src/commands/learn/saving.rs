@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use vsets_graph_core::io::{Compression, Format, Writer};
-use vsets_graph_core::{Concept, Graph, Labels, search};
-use vsets_learning::{Learned, Task};
+use vsets_graph_core::{Concept, Family, Graph, Labels, search};
+use vsets_learning::Learned;
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};
@@ -44,30 +44,30 @@ impl SavingArgs {
         }
     }
 
-    pub fn save(&self, learned: &Learned, task: Task, labels: &Labels) -> Outcome {
+    pub fn save(&self, learned: &Learned, family: Family, labels: &Labels) -> Outcome {
         match learned {
             _ if self.output.is_none() => Ok(()),
             Learned::Graph(graph) => {
-                self.save_graph(&graph.to_graph().map_err(Failure::no_answer)?, task, labels)
+                self.save_graph(&graph.to_graph().map_err(Failure::no_answer)?, family, labels)
             }
             Learned::Circuit(circuit) => {
                 let clauses = circuit.clauses().expect("every learner's circuit is flat");
-                self.write(|out| write_cnf(out, task, labels, &clauses))
+                self.write(|out| write_cnf(out, family, labels, &clauses))
             }
         }
     }
 
-    pub fn save_graph(&self, graph: &Graph, task: Task, labels: &Labels) -> Outcome {
+    pub fn save_graph(&self, graph: &Graph, family: Family, labels: &Labels) -> Outcome {
         let format = self.format().unwrap_or(Format::Pace);
         if format != Format::Cnf {
             let writer = Writer::new(format, graph, labels).map_err(Failure::input)?;
             return self.write(|out| writer.write(out));
         }
-        let clauses = match task.concept {
+        let clauses = match family.concept {
             Concept::DominatingSet => search::minimal_closed_neighborhoods(graph),
             _ => graph.edges().map(|(u, v)| vec![u, v]).collect(),
         };
-        self.write(|out| write_cnf(out, task, labels, &clauses))
+        self.write(|out| write_cnf(out, family, labels, &clauses))
     }
 
     fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
@@ -79,13 +79,13 @@ impl SavingArgs {
 /// A formula whose models are the solutions, with a variable true for each member.
 fn write_cnf(
     out: &mut dyn Write,
-    task: Task,
+    family: Family,
     labels: &Labels,
     clauses: &[impl AsRef<[usize]>],
 ) -> io::Result<()> {
-    match task.size {
-        None => writeln!(out, "c The models are the {task}.")?,
-        Some(k) => writeln!(out, "c The models with exactly {k} true variables are the {task}.")?,
+    match family.size {
+        None => writeln!(out, "c The models are the {family}.")?,
+        Some(k) => writeln!(out, "c The models with exactly {k} true variables are the {family}.")?,
     }
     for (variable, label) in (1_usize..).zip(labels.iter()) {
         if label != variable.to_string() {
@@ -93,7 +93,7 @@ fn write_cnf(
         }
     }
     writeln!(out, "p cnf {} {}", labels.len(), clauses.len())?;
-    let sign = if task.concept == Concept::IndependentSet { "-" } else { "" };
+    let sign = if family.concept == Concept::IndependentSet { "-" } else { "" };
     for clause in clauses {
         clause.as_ref().iter().try_for_each(|v| write!(out, "{sign}{} ", v + 1))?;
         writeln!(out, "0")?;

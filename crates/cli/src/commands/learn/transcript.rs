@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use vsets_graph_core::{Concept, Labels, VertexSet};
+use vsets_graph_core::{Concept, Family, Labels, VertexSet};
 use vsets_learning::oracle::{Counterexample, Round};
-use vsets_learning::{Circuit, Error, Hypothesis, Task};
+use vsets_learning::{Circuit, Error, Hypothesis};
 
 use crate::output::shown;
 use crate::wording::{self, braced, counted};
@@ -17,7 +17,7 @@ const NAMES_WORTH_SAVING: usize = 10;
 
 pub struct Transcript<'a> {
     out: &'a mut dyn Write,
-    task: Task,
+    family: Family,
     labels: &'a Labels,
     rounds: u64,
     clauses: HashSet<Vec<usize>>,
@@ -25,10 +25,10 @@ pub struct Transcript<'a> {
 }
 
 impl<'a> Transcript<'a> {
-    pub fn begin(out: &'a mut dyn Write, task: Task, labels: &'a Labels) -> io::Result<Self> {
+    pub fn begin(out: &'a mut dyn Write, family: Family, labels: &'a Labels) -> io::Result<Self> {
         let vertices = counted(labels.len() as u64, "vertex", "vertices");
-        writeln!(out, "The teacher hides a graph on {vertices}. The learner wants its {task}.")?;
-        Ok(Self { out, task, labels, rounds: 0, clauses: HashSet::new(), failure: None })
+        writeln!(out, "The teacher hides a graph on {vertices}. The learner wants its {family}.")?;
+        Ok(Self { out, family, labels, rounds: 0, clauses: HashSet::new(), failure: None })
     }
 
     /// Writes a round. A failure stops the learner, and [`end`](Self::end) tells its cause.
@@ -64,7 +64,7 @@ impl<'a> Transcript<'a> {
     }
 
     fn kind(&self) -> &'static str {
-        match self.task.concept {
+        match self.family.concept {
             Concept::Cover => "a vertex cover",
             Concept::IndependentSet => "an independent set",
             Concept::Clique => "a clique",
@@ -103,7 +103,7 @@ impl<'a> Transcript<'a> {
     }
 
     fn deduce(&mut self, graph: &Hypothesis, example: &Counterexample) -> io::Result<()> {
-        let (inside, place) = match self.task.concept {
+        let (inside, place) = match self.family.concept {
             Concept::Cover => (false, "outside"),
             _ => (true, "inside"),
         };

@@ -7,20 +7,20 @@
 mod negatives;
 mod subset_index;
 
-use vsets_graph_core::search::{Budget, IndependentSetSearch};
-use vsets_graph_core::{BitGraph, Control, Graph, VertexSet};
+use vsets_graph_core::search::{Budget, IndependentSetSearch, binomial};
+use vsets_graph_core::{BitGraph, Control, Family, Graph, VertexSet};
 
 use super::pair_cover::Problem;
-use super::{Options, PaperExamples, TeachingSet, binomial, check_volume};
-use crate::{Error, Examples, Lesson};
+use super::{Options, PaperExamples, TeachingSet, check_volume};
+use crate::{Error, Examples};
 
 /// Each of the few bit matrices takes 50 MB at this size.
 const MAX_VERTICES: usize = 20_000;
 
-/// `size` is that of the independent sets, whichever concept `lesson` has.
+/// `size` is that of the independent sets, whichever concept `family` has.
 pub fn teach(
     graph: &Graph,
-    lesson: Lesson,
+    family: Family,
     size: usize,
     options: &Options,
     control: &Control,
@@ -33,23 +33,25 @@ pub fn teach(
     };
     if size < 2 {
         // All graphs are equivalent.
-        return Ok(smallest(Examples::new(lesson, n)));
+        return Ok(smallest(Examples::new(family, n)));
     }
     let search = IndependentSetSearch::new(graph, size);
     control.report("looking for a solution", None);
     if search.find(&[], &[], &mut Budget::unlimited(control))?.is_none() {
         // G* is complete, and by Theorem 3.3 every set is needed.
-        let every_set = PaperExamples::new(graph, lesson, options.max_volume)?;
+        let every_set = PaperExamples::new(graph, family, options.max_volume)?;
         return Ok(smallest(every_set.collect(control)?));
     }
     if n > MAX_VERTICES {
-        return Err(Error::TooLarge("sets of a fixed size are taught on up to 20000 vertices"));
+        return Err(Error::TooLarge(
+            "sets of a fixed size are taught on up to 20000 vertices".into(),
+        ));
     }
     let saturated = saturate(graph, size, &search, options.max_volume, control)?;
     let negative = negatives::find(&saturated, size, options.max_volume, control)?;
     let cover = Problem::of_size(&saturated, size, &search).solve(options, control)?;
     let positive = cover.sets.iter().map(VertexSet::iter).collect();
-    Ok(TeachingSet::new(lesson, n, positive, negative, cover))
+    Ok(TeachingSet::new(family, n, positive, negative, cover))
 }
 
 fn saturate(

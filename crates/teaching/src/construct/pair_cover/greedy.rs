@@ -27,7 +27,8 @@ const WORD: usize = usize::BITS as usize;
 /// Fails if this many sets would not fit in memory.
 pub fn check_room(graph: &Graph, sets: usize) -> Result<(), Error> {
     let fits = (sets as u64).saturating_mul(graph.vertex_count() as u64) <= MAX_SET_BITS;
-    fits.then_some(()).ok_or(Error::TooLarge("the positives would take more than 1 GiB"))
+    fits.then_some(())
+        .ok_or_else(|| Error::TooLarge("the positives would take more than 1 GiB".into()))
 }
 
 /// How much care goes into one set.

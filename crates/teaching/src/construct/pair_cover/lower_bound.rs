@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
+use vsets_graph_core::search::binomial;
 use vsets_graph_core::{Control, Graph, Stopped, VertexSet};
 
 use super::non_edge_count;
-use crate::construct::binomial;
 
 /// The work that the search for conflicting pairs may take. Any part of its result is a bound.
 const PACKING_WORK: usize = 100_000_000;

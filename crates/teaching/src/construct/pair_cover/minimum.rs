@@ -1,10 +1,10 @@
 //! The smallest cover: asks a SAT solver for one set fewer until there is none.
 
+use vsets_graph_core::search::{Budget, Formula, Lit};
 use vsets_graph_core::{Control, VertexSet};
 
 use super::{PairCover, Problem, lower_bound, non_edge_count};
 use crate::Error;
-use crate::sat::{Formula, Lit};
 
 /// The most variables, one for each non-edge in each set, that are worth trying.
 const MAX_PLACES: u64 = 500_000;
@@ -18,7 +18,7 @@ pub fn close_gap(
     while cover.lower_bound < cover.sets.len() {
         let count = cover.sets.len() - 1;
         if non_edge_count(problem.graph).saturating_mul(count as u64) > MAX_PLACES {
-            return Err(Error::TooLarge("the graph is too large to search for the minimum"));
+            return Err(Error::TooLarge("the graph is too large to search for the minimum".into()));
         }
         control.report(&format!("looking for {count} positives"), None);
         match cover_with(problem, count, control)? {
@@ -35,7 +35,7 @@ fn cover_with(
     control: &Control,
 ) -> Result<Option<Vec<VertexSet>>, Error> {
     let graph = problem.graph;
-    let mut formula = Formula::new(control);
+    let mut formula = Formula::new(Budget::unlimited(control));
     let subsets = (0..count).map(|_| formula.subset(graph.vertex_count(), problem.size()));
     let subsets = subsets.collect::<Result<Vec<_>, _>>()?;
     for subset in &subsets {

@@ -1,28 +1,43 @@
-//! A thin layer over the SAT solver: cancellation, a memory guard and cardinality constraints.
+//! A thin layer over the SAT solver: a budget, a memory guard, gates and cardinality constraints.
 
-pub(crate) use batsat::Lit;
-use batsat::{Callbacks, Solver, SolverInterface, SolverOpts, lbool};
-use vsets_graph_core::{Control, VertexSet};
+pub use batsat::Lit;
+use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, lbool};
 
-use crate::Error;
+use super::{Budget, SearchError};
+use crate::VertexSet;
 
+/// What a clause costs, given or learned, in the steps of the other searches.
+const STEPS_PER_CLAUSE: usize = 1000;
 /// The most memory that a formula may take before it is solved, by the estimates below.
 const MAX_BYTES: usize = 1 << 30;
 const VARIABLE_BYTES: usize = 100;
 const CLAUSE_BYTES: usize = 30;
 
-struct StopOn(Control);
+/// Stops the solver when the budget does.
+struct Meter {
+    budget: Budget,
+    failure: Option<SearchError>,
+}
 
-impl Callbacks for StopOn {
+impl Meter {
+    fn check(&self) -> Result<(), SearchError> {
+        self.failure.map_or_else(|| Ok(self.budget.control().check()?), Err)
+    }
+}
+
+impl Callbacks for Meter {
+    fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
+        self.failure = self.failure.or(self.budget.spend(STEPS_PER_CLAUSE).err());
+    }
+
     fn stop(&self) -> bool {
-        self.0.check().is_err()
+        self.check().is_err()
     }
 }
 
 /// A formula in conjunctive normal form that can grow between calls of the solver.
-pub(crate) struct Formula {
-    solver: Solver<StopOn>,
-    control: Control,
+pub struct Formula {
+    solver: Solver<Meter>,
     truth: Lit,
     bytes: usize,
     buffer: Vec<Lit>,
@@ -30,18 +45,12 @@ pub(crate) struct Formula {
 }
 
 impl Formula {
-    pub fn new(control: &Control) -> Self {
-        let mut solver = Solver::new(SolverOpts::default(), StopOn(control.clone()));
+    /// The formula with no clause. Building and solving it spend from `budget`.
+    pub fn new(budget: Budget) -> Self {
+        let mut solver = Solver::new(SolverOpts::default(), Meter { budget, failure: None });
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
-        Self {
-            solver,
-            control: control.clone(),
-            truth,
-            bytes: 0,
-            buffer: Vec::new(),
-            assumptions: Vec::new(),
-        }
+        Self { solver, truth, bytes: 0, buffer: Vec::new(), assumptions: Vec::new() }
     }
 
     /// The literal that always has this value.
@@ -49,11 +58,13 @@ impl Formula {
         if value { self.truth } else { !self.truth }
     }
 
+    /// A new variable.
     pub fn variable(&mut self) -> Lit {
         self.bytes += VARIABLE_BYTES;
         Lit::new(self.solver.new_var_default(), true)
     }
 
+    /// This many new variables.
     pub fn variables(&mut self, count: usize) -> Vec<Lit> {
         (0..count).map(|_| self.variable()).collect()
     }
@@ -65,28 +76,45 @@ impl Formula {
     }
 
     /// Requires one of the `literals` to hold.
-    pub fn require(&mut self, literals: impl IntoIterator<Item = Lit>) -> Result<(), Error> {
-        self.control.check()?;
+    pub fn require(&mut self, literals: impl IntoIterator<Item = Lit>) -> Result<(), SearchError> {
+        self.solver.cb_mut().budget.spend(STEPS_PER_CLAUSE)?;
         self.buffer.clear();
         self.buffer.extend(literals);
         self.bytes += CLAUSE_BYTES + size_of_val(self.buffer.as_slice());
         if self.bytes > MAX_BYTES {
-            return Err(Error::TooLarge("the SAT formula would take more than 1 GiB"));
+            return Err(SearchError::FormulaTooLarge);
         }
         self.solver.add_clause_reuse(&mut self.buffer);
         Ok(())
     }
 
+    /// A variable that holds exactly when any of the `literals` does.
+    pub fn any(&mut self, literals: &[Lit]) -> Result<Lit, SearchError> {
+        let result = self.variable();
+        literals.iter().try_for_each(|&literal| self.require([!literal, result]))?;
+        self.require(literals.iter().copied().chain([!result]))?;
+        Ok(result)
+    }
+
+    /// A literal that holds exactly when all the `literals` do.
+    pub fn all(&mut self, literals: &[Lit]) -> Result<Lit, SearchError> {
+        Ok(!self.any(&literals.iter().map(|&literal| !literal).collect::<Vec<_>>())?)
+    }
+
     /// A variable for each of `n` vertices, of which exactly `size` hold, if a size is given.
-    pub fn subset(&mut self, n: usize, size: Option<usize>) -> Result<Vec<Lit>, Error> {
+    pub fn subset(&mut self, n: usize, size: Option<usize>) -> Result<Vec<Lit>, SearchError> {
         let chosen = self.variables(n);
-        match size {
-            None => {}
-            Some(size) if size > n => self.require([])?,
-            Some(size) if size <= n - size => self.require_exactly(size, chosen.iter().copied())?,
-            Some(size) => self.require_exactly(n - size, chosen.iter().map(|&v| !v))?,
-        }
+        size.map_or(Ok(()), |size| self.require_size(&chosen, size))?;
         Ok(chosen)
+    }
+
+    /// Requires exactly `size` of the literals of `subset` to hold.
+    pub fn require_size(&mut self, subset: &[Lit], size: usize) -> Result<(), SearchError> {
+        match subset.len().checked_sub(size) {
+            None => self.require([]),
+            Some(rest) if size <= rest => self.require_exactly(size, subset.iter().copied()),
+            Some(rest) => self.require_exactly(rest, subset.iter().map(|&v| !v)),
+        }
     }
 
     /// A sequential counter: `reached[j]` holds exactly when j or more of the literals so far do.
@@ -94,7 +122,7 @@ impl Formula {
         &mut self,
         count: usize,
         literals: impl Iterator<Item = Lit>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SearchError> {
         let mut reached = vec![self.constant(false); count + 2];
         reached[0] = self.constant(true);
         for literal in literals {
@@ -116,7 +144,7 @@ impl Formula {
         &mut self,
         condition: Lit,
         literals: impl Iterator<Item = Lit>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), SearchError> {
         let mut any_before = self.constant(false);
         for literal in literals {
             let any = self.variable();
@@ -139,9 +167,9 @@ impl Formula {
     }
 
     /// Whether the clauses can all hold.
-    pub fn solve(&mut self) -> Result<bool, Error> {
+    pub fn solve(&mut self) -> Result<bool, SearchError> {
         loop {
-            self.control.check()?;
+            self.solver.cb().check()?;
             let answer = self.solver.solve_limited(&self.assumptions);
             if answer != lbool::UNDEF {
                 return Ok(answer == lbool::TRUE);
