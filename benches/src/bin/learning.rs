@@ -158,7 +158,7 @@ fn k_covers() -> Result<()> {
         let family = Family::of_size(Cover, k);
         let [helpful, random, adversarial, bound] = against_each_teacher(&graph, family)?;
         let mut adversary = Counted::new(Adversary::new(n, k)?);
-        learners::elimination(family, &mut adversary)?;
+        learners::elimination(family, &mut adversary, &Control::default())?;
         let forced = adversary.counts().equivalence;
         let tree = |order| match k {
             ..=4 => play(&graph, family, Algorithm::Tree(order), Strategy::Random)

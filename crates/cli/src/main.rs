@@ -15,6 +15,7 @@ mod plot;
 mod question_args;
 mod session;
 mod shard_file;
+mod waiting;
 mod watchdog;
 mod weights;
 mod wording;

@@ -143,7 +143,7 @@ impl Algorithm {
     ) -> Result<Learned, Error> {
         self.check(family, oracle.vertex_count())?;
         Ok(match self {
-            Self::Elimination => Learned::Graph(learners::elimination(family, oracle)?),
+            Self::Elimination => Learned::Graph(learners::elimination(family, oracle, control)?),
             Self::Neighborhoods => Learned::Circuit(learners::neighborhoods(oracle)?),
             Self::Tree(order) => {
                 Learned::Graph(Tree::new(family.size.unwrap_or(0), order).explore(oracle)?)

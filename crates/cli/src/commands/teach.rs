@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
-use vsets_graph_core::io::Compression;
 use vsets_graph_core::{Concept, Control, Family, Stopped};
 use vsets_teaching::{Error, Options, PaperExamples};
 
@@ -14,7 +13,7 @@ use crate::failure::{Failure, Outcome};
 use crate::input::{self, GraphArgs, Graphs, Input};
 use crate::session::Session;
 use crate::wording::counted;
-use crate::{arguments, output};
+use crate::{arguments, graph_output};
 
 /// The paper's examples are never held, so they may be more: all the pairs of 10,000 vertices.
 const MAX_STREAMED: u64 = 100_000_000;
@@ -160,8 +159,8 @@ impl Written {
     }
 
     fn outcome(self, args: &Args, session: &Session) -> Outcome {
+        session.control.check()?;
         match self.cut_short {
-            Some(Error::Stopped(Stopped::Cancelled)) => Err(Failure::Interrupted),
             Some(cause) if args.minimum => Err(Failure::no_answer(format!(
                 "the examples teach, but are not proven fewest: {cause}"
             ))),
@@ -193,17 +192,9 @@ fn write_small(args: &Args, input: &Input, target: Target, session: &Session) ->
     };
     let taught = vsets_teaching::teach(&input.graph, family, &options, &control)?;
     let header = Header::new(family, "small", taught.lower_bound);
-    // An interrupted search saves its best set. A later interruption abandons the file.
-    let control = match taught.cut_short {
-        Some(Error::Stopped(Stopped::Cancelled)) => &Control::default(),
-        _ => &session.control,
-    };
-    let counts = target.save(session, control, |out| {
+    let counts = target.save(session, &session.control, |out| {
         example_file::write(out, &header, &input.labels, |label, sink| {
-            taught.examples.listed(label).iter().try_for_each(|set| {
-                control.check().map_err(io::Error::other)?;
-                sink(set)
-            })
+            taught.examples.listed(label).iter().try_for_each(sink)
         })
     })?;
     Ok(Written { header, counts, lower_bound: taught.lower_bound, cut_short: taught.cut_short })
@@ -243,9 +234,9 @@ impl Target<'_> {
         let mut counts = [0; 2];
         let write = |out: &mut dyn Write| write(out).map(|written| counts = written);
         let saved = match self {
-            Self::File(path) => session.pause_progress(|| {
-                output::to_file(path, |out| Compression::from_path(path).write(out, write))
-            }),
+            Self::File(path) => {
+                session.pause_progress(|| graph_output::save_known(path, session, write))
+            }
             Self::Line(line) => write(line).map_err(|error| {
                 // Half a line is no JSON.
                 line.truncate(line.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1));

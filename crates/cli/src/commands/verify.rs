@@ -84,7 +84,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         )));
     }
     let input = args.graph.load_simple(session)?;
-    let examples = example_file::read_for_graph(&args.examples, &input.labels)?;
+    let examples = example_file::read_for_graph(&args.examples, &input.labels, &session.control)?;
     let family = examples.family;
     let control = session.control_within(args.time_limit.or(default_limit(family)));
     let verdict = vsets_teaching::verify(&input.graph, &examples, &control)?;

@@ -32,7 +32,7 @@ pub struct Rebuilt {
 
 /// Reads an example file and runs the consistent learner on it.
 pub fn rebuild(path: &Path, control: &Control) -> Outcome<Rebuilt> {
-    let (examples, labels) = read::read_alone(path)?;
+    let (examples, labels) = read::read_alone(path, control)?;
     let graph = vsets_teaching::learn(&examples, control).map_err(|error| match error {
         Error::Inconsistent(_) => Failure::input(format!("{}: {error}", file_name(path))),
         _ => error.into(),

@@ -8,7 +8,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use vsets_graph_core::{Concept, Family, Labels, io};
+use vsets_graph_core::{Concept, Control, Family, Labels, io};
 use vsets_teaching::{Examples, Label, SetList};
 
 use super::VERSION;
@@ -16,20 +16,20 @@ use crate::failure::{Failure, Outcome};
 use crate::input::{self, file_name};
 
 /// Reads examples over the file's own vertices.
-pub fn read_alone(path: &Path) -> Outcome<(Examples, Labels)> {
+pub fn read_alone(path: &Path, control: &Control) -> Outcome<(Examples, Labels)> {
     let (text, mut fields) = first_pass(path)?;
     let names: Vec<_> = fields.vertices.drain(..).map(|name| name.0).collect();
     let numbers = Labels::consecutive(1, names.len());
     let is_numbered = numbers.iter().eq(names.iter().map(String::as_str));
     let labels = if is_numbered { numbers } else { Labels::named(names) };
-    let examples = second_pass(path, &text, &fields, &labels, "\"vertices\"")?;
+    let examples = second_pass(path, &text, &fields, &labels, "\"vertices\"", control)?;
     Ok((examples, labels))
 }
 
 /// Reads examples over the vertices of a graph, which the file must list in any order.
-pub fn read_for_graph(path: &Path, labels: &Labels) -> Outcome<Examples> {
+pub fn read_for_graph(path: &Path, labels: &Labels, control: &Control) -> Outcome<Examples> {
     let (text, fields) = first_pass(path)?;
-    second_pass(path, &text, &fields, labels, "the graph")
+    second_pass(path, &text, &fields, labels, "the graph", control)
 }
 
 #[derive(Deserialize)]
@@ -81,14 +81,15 @@ fn second_pass(
     fields: &Fields,
     labels: &Labels,
     source: &str,
+    control: &Control,
 ) -> Outcome<Examples> {
     let family = Family { concept: fields.of, size: fields.size };
     let examples =
         Examples { complemented: fields.complemented, ..Examples::new(family, labels.len()) };
-    let resolver = Resolver { labels, index: labels.index(), source, set: Vec::new() };
+    let resolver = Resolver { labels, index: labels.index(), source, control, set: Vec::new() };
     serde_json::Deserializer::from_slice(text)
         .deserialize_map(Lists { resolver, examples })
-        .map_err(|error| located(path, &error))
+        .map_err(|error| control.check().err().map_or_else(|| located(path, &error), Failure::from))
 }
 
 /// Unknown fields are ignored, but a misspelt optional one would change what the examples mean.
@@ -163,6 +164,7 @@ struct Resolver<'a> {
     index: FxHashMap<Cow<'a, str>, usize>,
     /// What messages call the place that the labels come from.
     source: &'a str,
+    control: &'a Control,
     /// The set that was read last, in increasing order.
     set: Vec<usize>,
 }
@@ -178,7 +180,7 @@ impl<'de, P: fmt::Display> Visitor<'de> for Set<'_, '_, P> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut names: A) -> Result<(), A::Error> {
-        let Self(Resolver { labels, index, source, set }, place) = self;
+        let Self(Resolver { labels, index, source, set, .. }, place) = self;
         let resolve = |name: &str| {
             let unknown = || format!("{place} names vertex {name:?}, which is not in {source}");
             index.get(name).copied().ok_or_else(unknown)
@@ -212,6 +214,7 @@ impl<'de> Visitor<'de> for Sets<'_, '_> {
         let mut list = SetList::default();
         let place = |number| fmt::from_fn(move |f| write!(f, "{} example {number}", label.name()));
         while sets.next_element_seed(Array(Set(resolver, place(list.len() + 1))))?.is_some() {
+            resolver.control.check().map_err(Error::custom)?;
             list.push(resolver.set.iter().copied());
         }
         Ok(list)

@@ -46,6 +46,19 @@ fn each_theorem_runs_by_name_within_its_bound() {
 }
 
 #[test]
+fn a_theorem_implies_its_sets_unless_others_are_named() {
+    let games: [(&[&str], &str); 4] = [
+        (&["--algorithm=theorem-2.1"], "covers"),
+        (&["--algorithm=theorem-2.2"], "independent-sets"),
+        (&["--algorithm=theorem-2.3"], "dominating-sets"),
+        (&["--algorithm=theorem-2.2", "--of=covers"], "covers"),
+    ];
+    for (flags, of) in games {
+        assert_eq!(json(vsets(&["learn", CYCLE, "--json"]).args(flags))["of"], of);
+    }
+}
+
+#[test]
 fn the_models_of_the_written_clauses_are_the_solutions() {
     let graph = generators::cycle(5);
     for concept in Concept::ALL.into_iter().filter(|&concept| concept != Concept::Clique) {
@@ -182,6 +195,15 @@ mod outside_teachers {
         let mut command =
             vsets(&["learn", "--vertices=4", "--time-limit=0.05", "--", "sleep", "600"]);
         command.assert().code(3).stderr(contains("time limit"));
+    }
+
+    /// The output is read to its end, which comes only once every holder of the pipe is gone.
+    #[test]
+    fn an_interruption_kills_what_the_teacher_started() {
+        let script = "(sleep 20; echo survived >&2) & kill -TERM $PPID; wait";
+        let mut command = vsets(&["learn", "--vertices=4", "--", "sh", "-c", script]);
+        let ended = command.assert().code(130).stdout(contains("Did not finish"));
+        ended.stderr("vsets: interrupted\n");
     }
 }
 

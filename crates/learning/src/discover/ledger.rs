@@ -145,6 +145,7 @@ impl<'a> Ledger<'a> {
 
     fn settle(&mut self, mut unchecked: Vec<usize>) -> Result<(), Doubt> {
         while let Some(at) = unchecked.pop() {
+            self.control.check()?;
             if self.entries[at].dissent() > 0 {
                 self.repeat_until_safe(at)?;
             }

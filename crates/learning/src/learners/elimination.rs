@@ -3,7 +3,7 @@
 //! Invariant: the hypothesis is the largest graph that fits the counterexamples so far. It has all
 //! the true edges, so every counterexample is positive and removes at least one false edge.
 
-use vsets_graph_core::Family;
+use vsets_graph_core::{Control, Family};
 
 use crate::oracle::EquivalenceOracle;
 use crate::{Algorithm, Contradiction, Error, Hypothesis};
@@ -14,6 +14,7 @@ use crate::{Algorithm, Contradiction, Error, Hypothesis};
 pub fn elimination(
     family: Family,
     mut oracle: impl EquivalenceOracle,
+    control: &Control,
 ) -> Result<Hypothesis, Error> {
     let n = oracle.vertex_count();
     Algorithm::Elimination.check(family, n)?;
@@ -23,7 +24,7 @@ pub fn elimination(
         if !example.positive {
             return Err(Contradiction::Inconsistent(example.set).into());
         }
-        hypothesis.make_independent(&family.mirror(&example.set))?;
+        hypothesis = hypothesis.with_independent(&family.mirror(&example.set), control)?;
     }
     Ok(hypothesis)
 }

@@ -139,12 +139,13 @@ struct Finding {
 impl Finding {
     /// A set that the teacher accepted and that has no vertex of `other`.
     fn solution_avoiding(&self, other: &[usize]) -> Option<VertexSet> {
-        if other.iter().any(|&v| self.start.contains(v)) {
+        let &own = self.clause.iter().find(|v| !other.contains(v))?;
+        let is_added = |v: usize| v < own && self.clause.binary_search(&v).is_err();
+        if other.iter().any(|&v| is_added(v) || self.start.contains(v)) {
             return None;
         }
-        let &own = self.clause.iter().find(|v| !other.contains(v))?;
         let mut solution = self.start.clone();
-        solution.extend((0..own).filter(|v| self.clause.binary_search(v).is_err()).chain([own]));
-        (!other.iter().any(|&v| solution.contains(v))).then_some(solution)
+        solution.extend((0..own).filter(|&v| is_added(v)).chain([own]));
+        Some(solution)
     }
 }

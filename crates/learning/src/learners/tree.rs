@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
-use vsets_graph_core::{Concept, Family, Labels, VertexSet};
+use vsets_graph_core::{Concept, Control, Family, Labels, VertexSet};
 
 use crate::oracle::{Counterexample, EquivalenceOracle};
 use crate::{Algorithm, Contradiction, Error, Hypothesis};
@@ -30,6 +30,8 @@ pub enum Order {
 pub struct Tree {
     size: usize,
     order: Order,
+    /// The 2^k minimal covers that Lemma 2.5 allows.
+    max_guesses: usize,
     nodes: Vec<Node>,
 }
 
@@ -72,7 +74,7 @@ impl Tree {
 
     /// An unexplored tree for the covers of `size` vertices.
     pub fn new(size: usize, order: Order) -> Self {
-        Self { size, order, nodes: Vec::new() }
+        Self { size, order, max_guesses: 1 << size.min(Self::MAX_SIZE), nodes: Vec::new() }
     }
 
     /// Explores from the root until a node wins. After an error, what was explored is still there.
@@ -86,7 +88,7 @@ impl Tree {
         let mut origin = None;
         loop {
             let depth = origin.map_or(0, |(parent, _): (usize, u32)| self.nodes[parent].depth + 1);
-            let fate = if depth > 1 << self.size {
+            let fate = if depth > self.max_guesses {
                 Fate::Capped
             } else {
                 let hypothesis = self.hypothesis(n, origin)?;
@@ -138,11 +140,9 @@ impl Tree {
     }
 
     fn hypothesis(&self, n: usize, origin: Option<(usize, u32)>) -> Result<Hypothesis, Error> {
-        let mut hypothesis = Hypothesis::complete(n);
-        for guess in self.guesses(origin) {
-            hypothesis.make_independent(&VertexSet::from_vertices(n, guess).complement())?;
-        }
-        Ok(hypothesis)
+        self.guesses(origin).try_fold(Hypothesis::complete(n), |graph, guess| {
+            with_cover(graph, &VertexSet::from_vertices(n, guess))
+        })
     }
 
     fn winner(&self) -> Option<&Node> {
@@ -195,6 +195,11 @@ impl Tree {
     }
 }
 
+/// The edges of `graph` that `cover` meets. With so few rows, this is too quick to need stopping.
+fn with_cover(graph: Hypothesis, cover: &VertexSet) -> Result<Hypothesis, Error> {
+    graph.with_independent(&cover.complement(), &Control::default())
+}
+
 /// The answers so far. The tree forgets them from node to node, so without this a teacher that
 /// contradicts itself could lead it through all of its nodes.
 ///
@@ -211,10 +216,9 @@ impl Evidence {
 
     fn add(&mut self, example: &Counterexample) -> Result<(), Error> {
         self.examples.insert((example.set.iter().collect(), example.positive));
-        let outside = example.set.complement();
-        if self.largest.is_independent(&outside) != example.positive {
+        if self.largest.is_independent(&example.set.complement()) != example.positive {
             if example.positive {
-                self.largest.make_independent(&outside)?;
+                self.largest = with_cover(self.largest.clone(), &example.set)?;
             }
             self.confirm(&self.largest)?;
         }
@@ -228,5 +232,33 @@ impl Evidence {
             let agrees = graph.is_independent(&set.complement()) == *positive;
             if agrees { Ok(()) } else { Err(Contradiction::Inconsistent(set)) }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vsets_graph_core::Graph;
+
+    use super::*;
+    use crate::{Strategy, Teacher};
+
+    /// The teachers here never lead a path to 2^k guesses in vain, so the test lowers the cap.
+    #[test]
+    fn the_cap_ends_longer_paths_and_spares_those_of_its_length() {
+        // Two disjoint edges have four minimal covers, and take as many guesses.
+        let (graph, family) =
+            (Graph::from_edges(4, [(0, 1), (2, 3)]), Family::of_size(Concept::Cover, 2));
+        for order in [Order::BreadthFirst, Order::DepthFirst] {
+            let teacher = || Teacher::new(&graph, family, Strategy::Random, 1).unwrap();
+            let mut tree = Tree::new(2, order);
+            assert_eq!(tree.explore(teacher()).unwrap().to_graph().unwrap(), graph);
+            assert_eq!(tree.statistics().winner_depth, Some(tree.max_guesses));
+
+            tree.max_guesses = 3;
+            let lost = tree.explore(teacher());
+            assert!(matches!(lost, Err(Error::Contradiction(Contradiction::NoGraph))));
+            let found = tree.statistics();
+            assert!(found.capped > 0 && found.height == 4 && found.winner_depth.is_none());
+        }
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct ClauseTarget {
     implied: FxHashSet<Vec<usize>>,
     /// The number of clauses that each vertex is in.
     frequencies: Vec<usize>,
+    /// The last set that was said to be no solution, and the clauses that it misses.
+    last_failure: Option<(VertexSet, Vec<usize>)>,
 }
 
 impl ClauseTarget {
@@ -40,14 +42,21 @@ impl ClauseTarget {
             sized: family.size.map(|size| (size, search())),
             implied: FxHashSet::default(),
             frequencies,
+            last_failure: None,
             clauses,
         })
     }
 
-    /// Whether `set` is a solution, unless the clauses are more than `limit`.
-    pub(super) fn accepts(&self, set: &VertexSet, limit: usize) -> Option<bool> {
-        let is_met = |clause: &Vec<usize>| clause.iter().any(|&v| set.contains(v));
-        (self.clauses.len() <= limit).then(|| self.clauses.iter().all(is_met))
+    /// Whether `set` is a solution, if it holds the last non-solution. Learners grow that by their
+    /// queries, and only the few clauses that it misses need a look.
+    pub(super) fn accepts_superset(&mut self, set: &VertexSet) -> Option<bool> {
+        let (last, missed) = self.last_failure.as_mut().filter(|(last, _)| last.is_subset(set))?;
+        let accepts = missed.iter().all(|&at| meets(set, &self.clauses[at]));
+        if !accepts {
+            missed.retain(|&at| !meets(set, &self.clauses[at]));
+            last.union_with(set);
+        }
+        Some(accepts)
     }
 
     pub(super) fn counterexample(
@@ -66,7 +75,7 @@ impl ClauseTarget {
                 None => candidates.push((clause, true)),
             }
         }
-        let unshared = self.clauses.iter().zip(shared).filter(|&(_, shared)| !shared);
+        let unshared = self.clauses.iter().zip(&shared).filter(|&(_, &shared)| !shared);
         candidates.extend(unshared.map(|(clause, _)| (clause.as_slice(), false)));
         match chooser.strategy {
             Strategy::Helpful => candidates.sort_by_key(|(clause, _)| clause.len()),
@@ -93,6 +102,12 @@ impl ClauseTarget {
                 }
             };
             if let Some(set) = found {
+                if !positive && self.sized.is_none() {
+                    // The set meets the clauses of the hypothesis.
+                    let is_missed = |&at: &usize| !shared[at] && !meets(&set, &self.clauses[at]);
+                    let missed = (0..shared.len()).filter(is_missed).collect();
+                    self.last_failure = Some((set.clone(), missed));
+                }
                 return Ok(Some(Counterexample { set, positive }));
             } else if positive {
                 self.implied.insert(witness.to_vec());
@@ -114,6 +129,10 @@ impl ClauseTarget {
     }
 }
 
+fn meets(set: &VertexSet, clause: &[usize]) -> bool {
+    clause.iter().any(|&v| set.contains(v))
+}
+
 /// A set of any size outside `avoided` that meets every clause. The larger it is, the less a
 /// learner has left to find out about what it avoids.
 fn extend<'a>(
@@ -129,7 +148,7 @@ fn extend<'a>(
     }
     let mut options = Vec::new();
     for clause in clauses {
-        if !clause.iter().any(|&v| set.contains(v)) {
+        if !meets(&set, clause) {
             options.clear();
             options.extend(clause.iter().copied().filter(|&v| !avoided.contains(v)));
             if options.is_empty() {

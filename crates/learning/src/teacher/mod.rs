@@ -149,9 +149,7 @@ impl MembershipOracle for Teacher<'_> {
                 let message = format!("the teacher answers only about {family} on {n} vertices");
                 return Err(Error::Unsupported(message));
             }
-            // Going through the cycles, once they are known, is quicker than looking for one.
-            let cycles = self.clauses.as_ref().filter(|_| family.concept == Concept::FeedbackSet);
-            let quick = cycles.and_then(|cycles| cycles.accepts(set, n + self.graph.edge_count()));
+            let quick = self.clauses.as_mut().and_then(|clauses| clauses.accepts_superset(set));
             Ok(quick.unwrap_or_else(|| family.concept.holds(self.graph, set)))
         };
         sets.iter().map(answer).collect()

@@ -65,7 +65,7 @@ fn the_adversary_forces_the_bound_exactly() {
         let family = Family::of_size(Concept::Cover, k);
         for n in [k + 2, k + 3, 100] {
             let mut oracle = Counted::new(Adversary::new(n, k).unwrap());
-            learners::elimination(family, &mut oracle).unwrap();
+            learners::elimination(family, &mut oracle, &Control::default()).unwrap();
             assert_eq!(oracle.counts().equivalence, worst);
             let edgeless = generators::edgeless(n);
             let (_, counts) =

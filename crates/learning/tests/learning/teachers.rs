@@ -32,7 +32,7 @@ fn compare(graph: &Graph, rivals: &[Graph]) {
         for strategy in Strategy::ALL {
             let mut teacher = Teacher::new(graph, family, strategy, 1).unwrap();
             for rival in rivals {
-                let answer = teacher.check_graph(&Hypothesis::from_graph(rival).unwrap()).unwrap();
+                let answer = teacher.check_graph(&Hypothesis::from_graph(rival)).unwrap();
                 assert_exact(graph, family, |set| family.concept.holds(rival, set), answer);
             }
         }

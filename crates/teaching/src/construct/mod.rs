@@ -94,14 +94,16 @@ pub fn teach(
         return fixed_size::teach(graph, family, size, options, control);
     }
     let twins = Twins::merge(graph, options.seed);
-    let cover = Problem::any_size(&twins.graph).solve(options, control)?;
+    let mut cover = Problem::any_size(&twins.graph).solve(options, control)?;
+    cover.trim(&twins.graph, control);
     let positive = cover.sets.iter().map(|set| twins.expand(set)).collect();
     let negative = graph.edges().map(|(u, v)| [u, v]).collect();
     Ok(TeachingSet::new(family, n, positive, negative, cover))
 }
 
-/// Few maximal independent sets, each in increasing order, that hold every non-adjacent pair: the
-/// positives of [`teach`], and a pairwise test suite for items whose conflicts are the edges.
+/// Few maximal independent sets, each in increasing order, that hold every non-adjacent pair: a
+/// pairwise test suite for items whose conflicts are the edges. They are the positives of [`teach`],
+/// except that it trims those of a large graph to the members that add a pair.
 ///
 /// `seed` and `effort` are as in [`Options`].
 pub fn covering_independent_sets(
@@ -110,10 +112,11 @@ pub fn covering_independent_sets(
     effort: f64,
     control: &Control,
 ) -> Result<Vec<Vec<usize>>, Error> {
+    scope::check_on(Family::all(Concept::IndependentSet), graph)?;
     let options = Options { seed, effort, ..Options::default() };
-    let taught = teach(graph, Family::all(Concept::IndependentSet), &options, control)?;
-    let sets = taught.examples.positive.iter();
-    Ok(sets.map(|set| crate::set_list::members(set).collect()).collect())
+    let twins = Twins::merge(graph, seed);
+    let cover = Problem::any_size(&twins.graph).solve(&options, control)?;
+    Ok(cover.sets.iter().map(|set| twins.expand(set)).collect())
 }
 
 /// Fails with the `cause` if `volume` listed vertices are more than `limit`.

@@ -12,6 +12,7 @@ pub struct Twins {
     pub graph: Graph,
     /// The vertices that each representative stands for.
     classes: Vec<Vec<usize>>,
+    vertices: usize,
 }
 
 impl Twins {
@@ -35,13 +36,12 @@ impl Twins {
         }
         classes.shuffle(&mut random::stream(seed, &[0]));
         let representatives: Vec<_> = classes.iter().map(|class| class[0]).collect();
-        Self { graph: graph.induced(&representatives), classes }
+        Self { graph: graph.induced(&representatives), classes, vertices: graph.vertex_count() }
     }
 
     /// The vertices that a set of representatives stands for, in increasing order.
     pub fn expand(&self, set: &VertexSet) -> Vec<usize> {
-        let mut vertices: Vec<_> = set.iter().flat_map(|v| &self.classes[v]).copied().collect();
-        vertices.sort_unstable();
-        vertices
+        let vertices = set.iter().flat_map(|v| &self.classes[v]).copied();
+        VertexSet::from_vertices(self.vertices, vertices).iter().collect()
     }
 }

@@ -16,7 +16,8 @@ use vsets_graph_core::VertexSet;
 use vsets_learning::discover::{Doubt, Options, Report};
 
 use super::items::Items;
-use super::{Answer, Args, Find, OnTimeout, Tally};
+use super::tester::{Answer, Tally};
+use super::{Args, Find, OnTimeout};
 use crate::failure::{Failure, Outcome};
 use crate::session::Session;
 

@@ -7,16 +7,16 @@ mod person;
 mod report;
 mod runner;
 mod template;
+mod tester;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use vsets_graph_core::{Control, Graph, VertexSet};
+use vsets_graph_core::{Control, Graph};
 use vsets_learning::Error;
 use vsets_learning::discover::{self, Goal, Options};
-use vsets_learning::oracle::{MembershipOracle, Oracle};
 
 use self::graph_file::Destination;
 use self::items::Items;
@@ -24,8 +24,9 @@ use self::journal::Journal;
 use self::person::Person;
 use self::report::Findings;
 use self::runner::Runner;
+use self::tester::{Recording, Tester};
 use crate::arguments;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::input;
 use crate::session::Session;
 
@@ -165,70 +166,5 @@ fn positives(graph: &Graph, seed: u64, control: &Control) -> Result<Vec<Vec<usiz
         Err(vsets_teaching::Error::Stopped(stopped)) => Err(stopped.into()),
         // A graph too large to teach is left to the learner's own greedy cover.
         sets => Ok(sets.unwrap_or_default()),
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Answer {
-    works: bool,
-    timed_out: bool,
-}
-
-/// The answers so far.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    tests: u64,
-    from_journal: u64,
-    timeouts: u64,
-}
-
-/// A command or a person.
-trait Tester {
-    /// Tests the sets, and hands `finished` the position and answer of each as soon as it has one.
-    fn test(
-        &mut self,
-        sets: &[&VertexSet],
-        finished: &mut dyn FnMut(usize, Answer) -> Outcome,
-    ) -> Outcome;
-
-    /// Lines to append to a message, on how the last failing test ended.
-    fn last_complaint(&self) -> String {
-        String::new()
-    }
-}
-
-/// Answers from the journal where it can, and records what the tester adds.
-struct Recording<'a> {
-    item_count: usize,
-    tester: &'a mut dyn Tester,
-    journal: Option<Journal>,
-    tally: Tally,
-    /// Why the tester or the journal stopped the learner.
-    failure: Option<Failure>,
-}
-
-impl Oracle for Recording<'_> {
-    fn vertex_count(&self) -> usize {
-        self.item_count
-    }
-}
-
-impl MembershipOracle for Recording<'_> {
-    fn are_members(&mut self, sets: &[VertexSet]) -> Result<Vec<bool>, Error> {
-        let replay = |set| self.journal.as_mut().and_then(|journal| journal.replay(set));
-        let mut answers: Vec<_> = sets.iter().map(replay).collect();
-        let (positions, new): (Vec<_>, Vec<_>) =
-            sets.iter().enumerate().filter(|&(at, _)| answers[at].is_none()).unzip();
-        let tested = self.tester.test(&new, &mut |at, answer| {
-            answers[positions[at]] = Some(answer.works);
-            self.tally.tests += 1;
-            self.tally.timeouts += u64::from(answer.timed_out);
-            self.journal.as_mut().map_or(Ok(()), |journal| journal.record(new[at], answer))
-        });
-        self.failure = tested.err();
-        match self.failure {
-            None => Ok(answers.into_iter().flatten().collect()),
-            Some(_) => Err(Error::oracle("a test gave no answer")),
-        }
     }
 }

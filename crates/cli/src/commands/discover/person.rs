@@ -2,17 +2,16 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver};
 
 use vsets_graph_core::VertexSet;
 
+use super::Args;
 use super::items::listed;
-use super::{Answer, Args, Tester};
+use super::tester::{Answer, OnAnswer, Tester};
 use crate::failure::{Failure, Outcome};
 use crate::session::Session;
-
-const POLL: Duration = Duration::from_millis(20);
+use crate::waiting;
 
 pub struct Person<'a> {
     names: &'a [String],
@@ -66,27 +65,14 @@ impl<'a> Person<'a> {
     }
 
     fn read_line(&self) -> Outcome<String> {
-        loop {
-            self.session.control.check()?;
-            return match self.lines.recv_timeout(POLL) {
-                Ok(line) => {
-                    line.map_err(|error| Failure::input(format!("standard input: {error}")))
-                }
-                Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => {
-                    Err(Failure::no_answer("standard input ended before the last answer"))
-                }
-            };
-        }
+        waiting::receive(&self.lines, &self.session.control)?
+            .ok_or_else(|| Failure::no_answer("standard input ended before the last answer"))?
+            .map_err(|error| Failure::input(format!("standard input: {error}")))
     }
 }
 
 impl Tester for Person<'_> {
-    fn test(
-        &mut self,
-        sets: &[&VertexSet],
-        finished: &mut dyn FnMut(usize, Answer) -> Outcome,
-    ) -> Outcome {
+    fn test(&mut self, sets: &[&VertexSet], finished: &mut OnAnswer) -> Outcome {
         for (position, &set) in sets.iter().enumerate() {
             let works = self.session.pause_progress(|| self.ask(set))?;
             self.previous = Some(set.clone());

@@ -9,7 +9,8 @@ use vsets_learning::Error;
 use vsets_learning::discover::{Answers, Doubt, Report};
 
 use super::items::{Items, listed};
-use super::{Args, Find, OnTimeout, Tally};
+use super::tester::Tally;
+use super::{Args, Find, OnTimeout};
 use crate::failure::{Failure, Outcome};
 use crate::session::Session;
 use crate::wording::counted;

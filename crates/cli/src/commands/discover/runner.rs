@@ -11,7 +11,8 @@ use tempfile::TempDir;
 use vsets_graph_core::{Control, VertexSet};
 
 use super::template::Template;
-use super::{Answer, Args, OnTimeout, Tester};
+use super::tester::{Answer, OnAnswer, Tester};
+use super::{Args, OnTimeout};
 use crate::failure::{Failure, Outcome};
 
 /// The shortest and the longest pause between two looks at the running tests.
@@ -142,15 +143,13 @@ impl<'a> Runner<'a> {
 }
 
 impl Tester for Runner<'_> {
-    fn test(
-        &mut self,
-        sets: &[&VertexSet],
-        finished: &mut dyn FnMut(usize, Answer) -> Outcome,
-    ) -> Outcome {
+    fn test(&mut self, sets: &[&VertexSet], finished: &mut OnAnswer) -> Outcome {
         let started = Instant::now();
-        let jobs = sets.iter().enumerate().map(|(position, set)| self.start(position, set));
-        let mut jobs: Vec<_> =
-            jobs.collect::<Result<_, _>>().map_err(|error| self.cannot_run(&error))?;
+        let mut jobs = Vec::new();
+        for (position, set) in sets.iter().enumerate() {
+            self.control.check()?;
+            jobs.push(self.start(position, set).map_err(|error| self.cannot_run(&error))?);
+        }
         while !jobs.is_empty() {
             std::thread::sleep((started.elapsed() / 50).clamp(POLLS.0, POLLS.1));
             self.control.check()?;

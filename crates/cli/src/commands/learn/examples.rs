@@ -56,7 +56,7 @@ pub fn run(path: &Path, args: &Args, session: &Session) -> Outcome {
         family,
     };
     args.print(&report, session)?;
-    args.saving.save_graph(&graph, family, &labels)?;
+    args.saving.save_graph(&graph, family, &labels, session)?;
     match verdict {
         Err(cancelled @ vsets_teaching::Error::Stopped(Stopped::Cancelled)) => {
             Err(cancelled.into())

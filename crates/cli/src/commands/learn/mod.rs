@@ -1,6 +1,8 @@
 //! `vsets learn`: plays a learner against a teacher.
 
 mod examples;
+mod game;
+mod process;
 mod program;
 mod report;
 mod saving;
@@ -13,18 +15,16 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
-use vsets_graph_core::search::{self, Budget};
-use vsets_graph_core::{Concept, Control, Family, Labels};
-use vsets_learning::learners::{Order, Tree};
-use vsets_learning::oracle::{Counted, Counts, FullOracle, Limited, Recorded};
-use vsets_learning::{Algorithm, Error, Learned, Strategy, Teacher};
+use vsets_graph_core::{Concept, Labels};
+use vsets_learning::learners::Order;
+use vsets_learning::{Algorithm, Strategy, Teacher};
 
+use self::game::Setup;
 use self::program::Program;
 use self::report::Report;
 use self::saving::SavingArgs;
-use self::transcript::Transcript;
 use crate::failure::{Failure, Outcome};
-use crate::input::{self, GraphArgs, Graphs, Input};
+use crate::input::{self, GraphArgs, Graphs};
 use crate::session::Session;
 use crate::{arguments, output};
 
@@ -42,15 +42,15 @@ pub struct Args {
         "max_queries", "budget", "vertices",
     ])]
     examples: Option<PathBuf>,
-    /// The kind of set to learn
-    #[arg(long, default_value = "covers", value_parser = arguments::concept(&vsets_learning::CONCEPTS))]
-    of: Concept,
+    /// The kind of set to learn [default: covers, or what --algorithm is for]
+    #[arg(long, value_parser = arguments::concept(&vsets_learning::CONCEPTS))]
+    of: Option<Concept>,
     /// Learn only the sets of exactly K vertices
     #[arg(long, value_name = "K")]
     size: Option<usize>,
     /// The learner, by its name or its theorem, as in theorem-2.6 [default: the one that asks least]
     #[arg(long, value_name = "NAME", value_parser = algorithm())]
-    algorithm: Option<Algorithm>,
+    algorithm: Option<Choice>,
     /// How the teacher chooses its counterexamples
     #[arg(long, default_value = "random", value_parser = strategy())]
     teacher: Strategy,
@@ -125,14 +125,29 @@ const ALGORITHMS: [(Algorithm, &[&str], &str); 6] = [
     (Algorithm::BruteForce, &[], "Dominating and feedback sets of one size, one by one"),
 ];
 
-fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
+/// A learner, and the sets that the name it was chosen by suggests.
+#[derive(Clone, Copy)]
+struct Choice {
+    algorithm: Algorithm,
+    concept: Concept,
+}
+
+fn algorithm() -> impl TypedValueParser<Value = Choice> {
     let values = ALGORITHMS.map(|(algorithm, aliases, help)| {
         PossibleValue::new(algorithm.name()).aliases(aliases).help(help)
     });
     PossibleValuesParser::new(values).map(|name| {
         let mut known = ALGORITHMS.into_iter();
         let found = known.find(|(it, aliases, _)| it.name() == name || aliases.contains(&&*name));
-        found.expect("only names of learners are allowed").0
+        let algorithm = found.expect("only names of learners are allowed").0;
+        let concept = match algorithm {
+            _ if name == "theorem-2.2" => Concept::IndependentSet,
+            Algorithm::Neighborhoods | Algorithm::Fitting | Algorithm::BruteForce => {
+                Concept::DominatingSet
+            }
+            _ => Concept::Cover,
+        };
+        Choice { algorithm, concept }
     })
 }
 
@@ -173,139 +188,5 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
             }
             game.outcome()
         }),
-    }
-}
-
-/// The choices that hold for every graph.
-struct Setup<'a> {
-    args: &'a Args,
-    session: &'a Session,
-    family: Family,
-    algorithm: Algorithm,
-    control: Control,
-}
-
-/// One learner's run against one teacher, finished or not.
-struct Game<'a> {
-    setup: &'a Setup<'a>,
-    labels: &'a Labels,
-    counts: Counts,
-    tree: Option<Tree>,
-    result: Result<Learned, Error>,
-    minimal_covers: Option<Result<Vec<Vec<usize>>, Error>>,
-}
-
-impl<'a> Setup<'a> {
-    fn new(args: &'a Args, session: &'a Session) -> Outcome<Self> {
-        let family = Family { concept: args.of, size: args.size };
-        let algorithm = match (args.algorithm.unwrap_or(Algorithm::best_for(family)), args.order) {
-            (Algorithm::Tree(_), Some(TreeOrder::DepthFirst)) => Algorithm::Tree(Order::DepthFirst),
-            (tree @ Algorithm::Tree(_), _) => tree,
-            (other, None) if args.dot.is_none() => other,
-            _ => return Err(Failure::input("--order and --dot need --algorithm tree")),
-        };
-        let learns_graph = matches!(algorithm, Algorithm::Elimination | Algorithm::Tree(_));
-        if args.minimal_covers && !(learns_graph && family.concept == Concept::Cover) {
-            return Err(Failure::input("--minimal-covers needs a graph learned with --of covers"));
-        }
-        args.saving.check(learns_graph)?;
-        Ok(Self {
-            args,
-            session,
-            family,
-            algorithm,
-            control: session.control_within(args.time_limit),
-        })
-    }
-
-    fn check(&self, vertices: usize) -> Outcome {
-        self.algorithm.check(self.family, vertices).map_err(Failure::input)?;
-        // The one set of all vertices but one is a cover of any graph, so it tells nothing.
-        match self.family.size {
-            Some(size) if self.args.minimal_covers && size + 2 > vertices => Err(Failure::input(
-                "covers that leave out fewer than two vertices say nothing about minimal covers",
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    fn play_graph(&'a self, Input { graph, labels, .. }: &'a Input) -> Outcome<Game<'a>> {
-        self.check(graph.vertex_count())?;
-        let teacher = Teacher::new(graph, self.family, self.args.teacher, self.session.seed);
-        let teacher = teacher.map_err(Failure::input)?;
-        self.play(teacher.with_budget(self.args.budget, &self.control), labels)
-    }
-
-    /// Plays with the transcript, if there is one, open. Only its file can make this fail.
-    fn play(&'a self, teacher: impl FullOracle, labels: &'a Labels) -> Outcome<Game<'a>> {
-        let Some(path) = &self.args.transcript else { return Ok(self.ask(teacher, labels)) };
-        let mut game = None;
-        output::to_file(path, |out| {
-            let mut transcript = Transcript::begin(out, self.family, labels)?;
-            let recorded = Recorded::new(teacher, |round| transcript.record(round));
-            game = Some(self.ask(recorded, labels));
-            transcript.end()
-        })?;
-        Ok(game.expect("the transcript was written, so the game was played"))
-    }
-
-    fn ask(&'a self, teacher: impl FullOracle, labels: &'a Labels) -> Game<'a> {
-        let limit = self.args.max_queries.unwrap_or(u64::MAX);
-        let mut oracle = Counted::new(Limited::new(teacher, limit, &self.control));
-        let mut tree = None;
-        let result = match (self.algorithm, self.family.size) {
-            (Algorithm::Tree(order), Some(size)) => {
-                tree.insert(Tree::new(size, order)).explore(&mut oracle).map(Learned::Graph)
-            }
-            (algorithm, _) => algorithm.run(self.family, &mut oracle, &self.control),
-        };
-        let minimal_covers = match &result {
-            Ok(Learned::Graph(graph)) if self.args.minimal_covers => {
-                Some(graph.to_graph().and_then(|graph| {
-                    let mut budget = Budget::new(self.args.budget, &self.control);
-                    let size = self.family.size.unwrap_or(labels.len());
-                    Ok(search::minimal_covers(&graph, size, &mut budget)?)
-                }))
-            }
-            _ => None,
-        };
-        Game { setup: self, labels, counts: oracle.counts(), tree, result, minimal_covers }
-    }
-}
-
-impl Game<'_> {
-    /// Prints the report and writes the files.
-    fn finish(&self) -> Outcome {
-        let Setup { args, session, family, .. } = *self.setup;
-        args.print(&Report::new(self), session)?;
-        if let Some((tree, path)) = self.tree.as_ref().zip(args.dot.as_ref()) {
-            output::to_file(path, |out| tree.write_dot(self.labels, out))?;
-        }
-        if let Ok(learned) = &self.result {
-            args.saving.save(learned, family, self.labels)?;
-        }
-        self.outcome()
-    }
-
-    fn outcome(&self) -> Outcome {
-        let explain = |message: String| Err(Failure::NoAnswer(message));
-        let (error, listing) = match (&self.result, &self.minimal_covers) {
-            (Err(error), _) => (error, false),
-            (_, Some(Err(error))) => (error, true),
-            _ => return Ok(()),
-        };
-        match error {
-            Error::Stopped(stopped) => Err((*stopped).into()),
-            Error::OverBudget(steps) if listing => explain(format!(
-                "listing the minimal covers needs more than {steps} steps; --budget allows more"
-            )),
-            Error::OverBudget(_) => explain(format!("{error}; --budget allows more")),
-            Error::Contradiction(contradiction) => explain(match contradiction.set() {
-                Some(set) => format!("{error}: {}", transcript::show_set(set, self.labels)),
-                None => error.to_string(),
-            }),
-            Error::Oracle(_) | Error::Unsupported(_) => Err(Failure::input(error)),
-            _ => explain(error.to_string()),
-        }
     }
 }

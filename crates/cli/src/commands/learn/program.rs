@@ -1,10 +1,7 @@
 //! An outside teacher: a program that reads a query on each line and writes an answer on each.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::fmt::{self, Display, Write};
 
 use vsets_graph_core::{Control, Family, VertexSet};
 use vsets_learning::oracle::{
@@ -12,23 +9,19 @@ use vsets_learning::oracle::{
 };
 use vsets_learning::{Circuit, Error, Hypothesis};
 
+use super::process::Process;
 use crate::failure::{Failure, Outcome};
 
 const PROTOCOL_VERSION: u32 = 1;
-const POLL: Duration = Duration::from_millis(5);
-/// How many polls a program has to exit by itself once its input ends.
-const POLLS_TO_EXIT: usize = 100;
 const MAX_EDGES_IN_A_QUERY: u64 = 20_000_000;
+const ITEMS_BETWEEN_CHECKS: usize = 1 << 12;
 const MAX_QUOTED_CHARACTERS: usize = 60;
 
 pub struct Program {
     name: String,
     vertices: usize,
     control: Control,
-    child: Child,
-    /// A thread does the blocking reads and writes, so that a silent program can be interrupted.
-    queries: Option<Sender<String>>,
-    answers: Receiver<io::Result<Vec<u8>>>,
+    process: Process,
     /// What goes before the next query.
     greeting: String,
     lines: u64,
@@ -42,41 +35,27 @@ impl Program {
         control: &Control,
     ) -> Outcome<Self> {
         let name = command[0].to_string_lossy().into_owned();
-        let mut child = Command::new(&command[0])
-            .args(&command[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
+        let process = Process::start(command, 4096 + 16 * vertices as u64, control)
             .map_err(|error| Failure::input(format!("cannot start {name}: {error}")))?;
-        let pipes = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let (queries, inbox) = mpsc::channel();
-        let (outbox, answers) = mpsc::channel();
-        let longest_answer = 4096 + 16 * vertices as u64;
-        std::thread::spawn(move || relay(pipes, longest_answer, &inbox, &outbox));
-
         let size = family.size.map_or("any".to_owned(), |size| size.to_string());
         let greeting =
             format!("task {PROTOCOL_VERSION} {} {vertices} {size}\n", family.concept.name());
-        let (control, queries) = (control.clone(), Some(queries));
-        Ok(Self { name, vertices, control, child, queries, answers, greeting, lines: 0 })
+        Ok(Self { name, vertices, control: control.clone(), process, greeting, lines: 0 })
     }
 
-    fn ask(&mut self, word: &str, items: impl Iterator<Item = String>) -> Result<String, Error> {
+    fn ask(&mut self, word: &str, items: impl Iterator<Item: Display>) -> Result<String, Error> {
         let mut query = std::mem::take(&mut self.greeting) + word;
-        query.extend(items.flat_map(|item| [" ".to_owned(), item]).chain(["\n".to_owned()]));
-        self.lines += 1;
-        // The thread outlives this sender unless it panics, which the wait below reports.
-        let _ = self.queries.as_ref().map(|queries| queries.send(query));
-        let answer = loop {
-            self.control.check()?;
-            match self.answers.recv_timeout(POLL) {
-                Err(RecvTimeoutError::Timeout) => {}
-                other => break other.map_err(Error::oracle)?,
+        for (written, item) in items.enumerate() {
+            if written % ITEMS_BETWEEN_CHECKS == 0 {
+                self.control.check()?;
             }
-        };
-        let line = answer.map_err(|error| self.fault(error.to_string()))?;
+            write!(query, " {item}").map_err(Error::oracle)?;
+        }
+        self.lines += 1;
+        let line = self.process.exchange(query + "\n")?;
+        let line = line.map_err(|error| self.fault(error.to_string()))?;
         if line.is_empty() {
-            let status = self.stop();
+            let status = self.process.stop();
             // Ctrl-C reaches the program too, and is then the real cause.
             self.control.check()?;
             let how = status.map_or(String::new(), |status| format!(" ({status})"));
@@ -115,51 +94,6 @@ impl Program {
         }
         Ok(Some(Counterexample { set, positive }))
     }
-
-    /// Ends the program's input and, unless it then exits, kills it.
-    fn stop(&mut self) -> Option<ExitStatus> {
-        self.queries = None;
-        for _ in 0..POLLS_TO_EXIT {
-            if let Ok(Some(status)) = self.child.try_wait() {
-                return Some(status);
-            }
-            std::thread::sleep(POLL);
-        }
-        self.child.kill().and_then(|()| self.child.wait()).ok()
-    }
-}
-
-/// Writes each query, and reads the line that answers it.
-fn relay(
-    (mut input, output): (ChildStdin, ChildStdout),
-    longest_answer: u64,
-    queries: &Receiver<String>,
-    answers: &Sender<io::Result<Vec<u8>>>,
-) {
-    let mut output = BufReader::new(output);
-    for query in queries {
-        // A program that has stopped reading may still have said why.
-        let _ = input.write_all(query.as_bytes());
-        let mut line = Vec::new();
-        let read = output.by_ref().take(longest_answer).read_until(b'\n', &mut line);
-        let answer = read.and_then(|length| match length as u64 == longest_answer {
-            true => Err(io::Error::other("the line is longer than any answer")),
-            false => Ok(line),
-        });
-        if answers.send(answer).is_err() {
-            return;
-        }
-    }
-}
-
-fn number(v: usize) -> String {
-    (v + 1).to_string()
-}
-
-impl Drop for Program {
-    fn drop(&mut self) {
-        self.stop();
-    }
 }
 
 impl Oracle for Program {
@@ -170,7 +104,8 @@ impl Oracle for Program {
 
 impl MembershipOracle for Program {
     fn are_members(&mut self, sets: &[VertexSet]) -> Result<Vec<bool>, Error> {
-        let answer = |set: &VertexSet| match self.ask("member", set.iter().map(number))?.as_str() {
+        let answer = |set: &VertexSet| match self.ask("member", set.iter().map(|v| v + 1))?.as_str()
+        {
             "yes" => Ok(true),
             "no" => Ok(false),
             other => Err(self.unexpected(other, "yes or no")),
@@ -187,7 +122,8 @@ impl EquivalenceOracle for Program {
                 graph.edge_count()
             )));
         }
-        let edges = graph.edges().map(|(u, v)| format!("{}-{}", u + 1, v + 1));
+        let edges =
+            graph.edges().map(|(u, v)| fmt::from_fn(move |f| write!(f, "{}-{}", u + 1, v + 1)));
         let line = self.ask("graph", edges)?;
         self.verdict(&line)
     }
@@ -196,10 +132,8 @@ impl EquivalenceOracle for Program {
 impl ExtendedEquivalenceOracle for Program {
     fn check_circuit(&mut self, circuit: &Circuit) -> Result<Option<Counterexample>, Error> {
         let clauses = circuit.clauses().expect("every learner's circuit is flat");
-        let ended = |clause: &&[usize]| {
-            clause.iter().map(|&v| number(v)).chain(["0".to_owned()]).collect::<Vec<_>>()
-        };
-        let line = self.ask("clauses", clauses.iter().flat_map(ended))?;
+        let ended = clauses.iter().flat_map(|clause| clause.iter().map(|v| v + 1).chain([0]));
+        let line = self.ask("clauses", ended)?;
         self.verdict(&line)
     }
 }

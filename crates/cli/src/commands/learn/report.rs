@@ -7,7 +7,7 @@ use vsets_graph_core::Labels;
 use vsets_learning::learners::Tree;
 use vsets_learning::{Bound, Learned};
 
-use super::Game;
+use super::game::Game;
 use super::transcript::show_clause;
 use crate::numbers;
 use crate::wording::{self, braced, counted};

@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use vsets_graph_core::io::{Compression, Format, Writer};
-use vsets_graph_core::{Concept, Family, Graph, Labels, search};
+use vsets_graph_core::io::{Format, Writer};
+use vsets_graph_core::search::{self, Budget};
+use vsets_graph_core::{Concept, Control, Family, Graph, Labels};
 use vsets_learning::Learned;
 
 use crate::failure::{Failure, Outcome};
-use crate::{input, output};
+use crate::session::Session;
+use crate::{graph_output, input};
 
 #[derive(clap::Args)]
 pub struct SavingArgs {
@@ -44,35 +46,53 @@ impl SavingArgs {
         }
     }
 
-    pub fn save(&self, learned: &Learned, family: Family, labels: &Labels) -> Outcome {
+    pub fn save(
+        &self,
+        learned: &Learned,
+        family: Family,
+        labels: &Labels,
+        session: &Session,
+    ) -> Outcome {
         match learned {
             _ if self.output.is_none() => Ok(()),
-            Learned::Graph(graph) => {
-                self.save_graph(&graph.to_graph().map_err(Failure::no_answer)?, family, labels)
-            }
+            Learned::Graph(graph) => self.save_graph(
+                &graph.to_graph().map_err(Failure::no_answer)?,
+                family,
+                labels,
+                session,
+            ),
             Learned::Circuit(circuit) => {
                 let clauses = circuit.clauses().expect("every learner's circuit is flat");
-                self.write(|out| write_cnf(out, family, labels, &clauses))
+                self.write(session, |out| write_cnf(out, family, labels, &clauses))
             }
         }
     }
 
-    pub fn save_graph(&self, graph: &Graph, family: Family, labels: &Labels) -> Outcome {
+    pub fn save_graph(
+        &self,
+        graph: &Graph,
+        family: Family,
+        labels: &Labels,
+        session: &Session,
+    ) -> Outcome {
         let format = self.format().unwrap_or(Format::Pace);
         if format != Format::Cnf {
             let writer = Writer::new(format, graph, labels).map_err(Failure::input)?;
-            return self.write(|out| writer.write(out));
+            return self.write(session, |out| writer.write(out));
         }
-        let clauses = match family.concept {
-            Concept::DominatingSet => search::minimal_closed_neighborhoods(graph),
-            _ => graph.edges().map(|(u, v)| vec![u, v]).collect(),
-        };
-        self.write(|out| write_cnf(out, family, labels, &clauses))
+        let mut budget = Budget::unlimited(&Control::default());
+        let clauses =
+            search::clauses(graph, family.concept, &mut budget).map_err(Failure::no_answer)?;
+        self.write(session, |out| write_cnf(out, family, labels, &clauses))
     }
 
-    fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    fn write(
+        &self,
+        session: &Session,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Outcome {
         let Some(path) = self.path() else { return Ok(()) };
-        output::to_file(path, |out| Compression::from_path(path).write(out, write))
+        graph_output::save_known(path, session, write)
     }
 }
 

@@ -103,15 +103,13 @@ impl<'a> Transcript<'a> {
     }
 
     fn deduce(&mut self, graph: &Hypothesis, example: &Counterexample) -> io::Result<()> {
-        let (inside, place) = match self.family.concept {
-            Concept::Cover => (false, "outside"),
-            _ => (true, "inside"),
-        };
+        let place = if self.family.is_mirrored() { "outside" } else { "inside" };
         if !example.positive {
             return writeln!(self.out, "  So the learner's graph lacks an edge {place} that set.");
         }
-        let is_free = |v| example.set.contains(v) == inside;
-        let cleared = graph.edges().filter(|&(u, v)| is_free(u) && is_free(v));
+        let free = &self.family.mirror(&example.set);
+        let later = |u| graph.neighbors(u).filter(move |&v| u < v && free.contains(v));
+        let cleared = free.iter().flat_map(|u| later(u).map(move |v| (u, v)));
         let cleared = list(cleared.map(|edge| wording::edge(edge, self.labels)));
         writeln!(self.out, "  So no edge lies {place} that set, which rules out{cleared}")
     }

@@ -1,13 +1,14 @@
 //! Few independent sets that hold every non-adjacent pair: an edge clique cover of the complement.
 //!
 //! A greedy pass finds a cover, a local search takes sets out of it, and on request a SAT solver
-//! closes the gap to the minimum.
+//! closes the gap to the minimum. A large cover is then trimmed.
 
 mod greedy;
 mod ledger;
 mod lower_bound;
 mod minimum;
 mod search;
+mod trim;
 
 use vsets_graph_core::search::{Budget, IndependentSetSearch};
 use vsets_graph_core::{Control, Graph, VertexSet, random};
@@ -29,6 +30,18 @@ pub struct PairCover {
     pub lower_bound: usize,
     /// What ended the search for fewer sets early.
     pub cut_short: Option<Error>,
+}
+
+impl PairCover {
+    /// Shrinks the sets of a large cover of `graph`, unless `control` stops that.
+    pub fn trim(&mut self, graph: &Graph, control: &Control) {
+        if trim::is_worthwhile(&self.sets) {
+            match trim::trim(graph, &self.sets, control) {
+                Ok(sets) => self.sets = sets,
+                Err(stopped) => self.cut_short = Some(stopped.into()),
+            }
+        }
+    }
 }
 
 impl<'a> Problem<'a> {
