@@ -97,6 +97,13 @@ impl Examples {
         self.listed(label).iter().filter(|set| self.has_family_size(set))
     }
 
+    /// The [`informative`](Self::informative) sets of both labels.
+    pub(crate) fn labelled(&self) -> impl Iterator<Item = (Label, &[u32])> {
+        Label::BOTH
+            .into_iter()
+            .flat_map(|label| self.informative(label).map(move |set| (label, set)))
+    }
+
     /// The examples must be normalized.
     pub(crate) fn has_family_size(&self, listed: &[u32]) -> bool {
         self.family.mirror_size(self.vertices).is_none_or(|size| listed.len() == size)

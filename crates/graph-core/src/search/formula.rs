@@ -6,8 +6,9 @@ use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, lbool};
 use super::{Budget, SearchError};
 use crate::VertexSet;
 
-/// What a clause costs, given or learned, in the steps of the other searches.
-const STEPS_PER_CLAUSE: usize = 1000;
+/// What a given clause and a learned one cost, in the steps of the other searches.
+const STEPS_PER_CLAUSE: usize = 20;
+const STEPS_PER_CONFLICT: usize = 1000;
 /// The most memory that a formula may take before it is solved, by the estimates below.
 const MAX_BYTES: usize = 1 << 30;
 const VARIABLE_BYTES: usize = 100;
@@ -26,8 +27,10 @@ impl Meter {
 }
 
 impl Callbacks for Meter {
-    fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
-        self.failure = self.failure.or(self.budget.spend(STEPS_PER_CLAUSE).err());
+    fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
+        if matches!(kind, ClauseKind::Learnt) {
+            self.failure = self.failure.or(self.budget.spend(STEPS_PER_CONFLICT).err());
+        }
     }
 
     fn stop(&self) -> bool {
@@ -41,7 +44,6 @@ pub struct Formula {
     truth: Lit,
     bytes: usize,
     buffer: Vec<Lit>,
-    assumptions: Vec<Lit>,
 }
 
 impl Formula {
@@ -50,7 +52,7 @@ impl Formula {
         let mut solver = Solver::new(SolverOpts::default(), Meter { budget, failure: None });
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
-        Self { solver, truth, bytes: 0, buffer: Vec::new(), assumptions: Vec::new() }
+        Self { solver, truth, bytes: 0, buffer: Vec::new() }
     }
 
     /// The literal that always has this value.
@@ -156,21 +158,11 @@ impl Formula {
         Ok(())
     }
 
-    /// Makes the `literals` hold in every solution, until the next call of this.
-    pub fn assume(&mut self, literals: &[Lit]) {
-        self.assumptions = literals.to_vec();
-    }
-
-    /// Whether the last proof that there is no solution rests on this assumption.
-    pub fn blames(&self, assumption: Lit) -> bool {
-        self.solver.unsat_core_contains_var(assumption.var())
-    }
-
     /// Whether the clauses can all hold.
     pub fn solve(&mut self) -> Result<bool, SearchError> {
         loop {
             self.solver.cb().check()?;
-            let answer = self.solver.solve_limited(&self.assumptions);
+            let answer = self.solver.solve_limited(&[]);
             if answer != lbool::UNDEF {
                 return Ok(answer == lbool::TRUE);
             }

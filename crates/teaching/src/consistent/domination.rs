@@ -39,8 +39,7 @@ impl<'a> UnknownGraph<'a> {
             None => formula.variable(),
         };
         let edges = (0..examples.vertices).map(|v| (0..v).map(|u| pair(u, v)).collect()).collect();
-        let labelled = |label| examples.informative(label).map(move |set| (label, set));
-        let mut waiting: Vec<_> = Label::BOTH.into_iter().flat_map(labelled).collect();
+        let mut waiting: Vec<_> = examples.labelled().collect();
         // Neighbours in a sorted file say nearly the same.
         waiting.shuffle(&mut random::stream(0, &[]));
         Ok(Self { edges, waiting })
@@ -52,7 +51,7 @@ impl<'a> UnknownGraph<'a> {
     }
 
     /// A graph that satisfies `formula` and labels every example correctly, if there is one.
-    pub fn solve(&mut self, formula: &mut Formula) -> Result<Option<Graph>, Error> {
+    pub fn solve(&mut self, formula: &mut Formula) -> Result<Option<Graph>, SearchError> {
         let n = self.edges.len();
         while formula.solve()? {
             let pairs = (0..n).flat_map(|v| (0..v).map(move |u| (u, v)));
@@ -85,26 +84,14 @@ impl<'a> UnknownGraph<'a> {
                 set.missing().try_for_each(|v| formula.require(set.iter().map(|u| self.edge(u, v))))
             }
             Label::Negative => {
-                let fails = self.fails_to_dominate(formula, &set)?;
-                formula.require([fails])
+                let mut reasons = Vec::new();
+                for v in set.missing() {
+                    let is_alone = formula.variable();
+                    set.iter().try_for_each(|u| formula.require([!is_alone, !self.edge(u, v)]))?;
+                    reasons.push(is_alone);
+                }
+                formula.require(reasons)
             }
         }
-    }
-
-    /// A variable that holds only if `set` does not dominate.
-    pub fn fails_to_dominate(
-        &self,
-        formula: &mut Formula,
-        set: &VertexSet,
-    ) -> Result<Lit, SearchError> {
-        let fails = formula.variable();
-        let mut reasons = vec![!fails];
-        for v in set.missing() {
-            let is_alone = formula.variable();
-            set.iter().try_for_each(|u| formula.require([!is_alone, !self.edge(u, v)]))?;
-            reasons.push(is_alone);
-        }
-        formula.require(reasons)?;
-        Ok(fails)
     }
 }

@@ -1,21 +1,25 @@
 //! The graphs that are consistent with a set of examples, and a learner that finds one.
 
 pub(crate) mod domination;
-mod guesses;
+mod flips;
 pub(crate) mod incidence;
 
-use vsets_graph_core::search::{Budget, Formula};
-use vsets_graph_core::{Concept, Control, Graph, VertexSet};
+use vsets_graph_core::search::{Budget, Formula, SearchError};
+use vsets_graph_core::{Concept, Control, Graph, VertexSet, random};
 
 use self::domination::UnknownGraph;
 use self::incidence::{Companions, holders};
 use crate::set_list::members;
 use crate::{Error, Examples, scope};
 
+/// A local search that succeeds mostly does so within this many flips.
+const FIRST_FLIPS: u64 = 16_000;
+const SOLVER_STEPS_PER_FLIP: u64 = 200;
+
 /// Builds a graph that gives every example its label: the paper's competent learner.
 ///
 /// If the examples teach a graph, the result is equivalent to it. This takes polynomial time for
-/// covers and independent sets, and calls a SAT solver for dominating sets.
+/// covers and independent sets, and for dominating sets calls a SAT solver and a local search.
 ///
 /// # Errors
 /// [`Error::Inconsistent`] if there is no such graph.
@@ -32,26 +36,27 @@ pub fn learn(examples: &Examples, control: &Control) -> Result<Graph, Error> {
     learn_domination(examples, control)
 }
 
-/// Tries with guessed neighbourhoods first, and gives up guesses as they prove wrong.
+/// At a fixed size, the SAT solver and the local search take ever longer turns. Only the solver can
+/// show that there is no graph.
 fn learn_domination(examples: &Examples, control: &Control) -> Result<Graph, Error> {
-    let mut formula = Formula::new(Budget::unlimited(control));
-    let mut unknown = UnknownGraph::new(&mut formula, examples, None)?;
-    let mut guesses = Vec::new();
-    if examples.family.size.is_some() {
-        for guess in guesses::closed_neighborhoods(examples, control)? {
-            guesses.push(unknown.fails_to_dominate(&mut formula, &guess.complement())?);
-        }
-    }
+    let mut random = random::stream(0, &[]);
+    let mut flips = FIRST_FLIPS;
+    control.report("fitting a graph", None);
     loop {
-        formula.assume(&guesses);
-        if let Some(graph) = unknown.solve(&mut formula)? {
+        let steps = examples.family.size.map_or(u64::MAX, |_| flips * SOLVER_STEPS_PER_FLIP);
+        let mut formula = Formula::new(Budget::new(steps, control));
+        match UnknownGraph::new(&mut formula, examples, None)?.solve(&mut formula) {
+            Err(SearchError::OverBudget { .. }) => {}
+            solved => {
+                let cause =
+                    "whichever edges make the positives dominate make a negative dominate too";
+                return solved?.ok_or_else(|| Error::Inconsistent(cause.into()));
+            }
+        }
+        if let Some(graph) = flips::fit(examples, flips, &mut random, control)? {
             return Ok(graph);
         }
-        let Some(wrong) = guesses.iter().rposition(|&guess| formula.blames(guess)) else {
-            let cause = "whichever edges make the positives dominate make a negative dominate too";
-            return Err(Error::Inconsistent(cause.into()));
-        };
-        guesses.remove(wrong);
+        flips += flips / 4;
     }
 }
 

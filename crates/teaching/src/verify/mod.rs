@@ -92,7 +92,7 @@ fn find_mislabelled(
 
 /// Whether all C(n, `size`) sets are among the examples. SAT would take a conflict for each.
 fn lists_every_set(examples: &Examples, size: usize) -> bool {
-    let sets = || Label::BOTH.into_iter().flat_map(|label| examples.informative(label));
+    let sets = || examples.labelled().map(|(_, set)| set);
     let all = binomial(examples.vertices, size);
     all <= sets().count() as f64 && all == sets().collect::<FxHashSet<_>>().len() as f64
 }

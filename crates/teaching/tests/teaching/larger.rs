@@ -185,9 +185,16 @@ fn a_planted_rival_is_found_among_many_dominating_sets() {
     }
 }
 
+/// The SAT solver alone does not finish on the random graphs.
 #[test]
-fn a_grid_is_learned_from_its_dominating_sets_of_one_size() {
-    let graph = generators::grid(4, 4);
-    let examples = small(&graph, Family::of_size(Concept::DominatingSet, 6), 0.0).examples;
-    assert!(teaches(&learn(&examples, &Control::default()).unwrap(), &examples));
+fn graphs_are_learned_from_their_dominating_sets_of_one_size() {
+    let cases = [
+        (generators::grid(4, 4), 6),
+        (generators::gnp(25, 0.3, 7), 5),
+        (generators::gnp(30, 0.5, 7), 4),
+    ];
+    for (graph, size) in cases {
+        let examples = small(&graph, Family::of_size(Concept::DominatingSet, size), 0.0).examples;
+        assert!(teaches(&learn(&examples, &Control::default()).unwrap(), &examples));
+    }
 }

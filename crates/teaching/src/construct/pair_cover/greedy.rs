@@ -4,6 +4,7 @@
 //! with too many open pairs to list is covered in passes, each guided by a fresh sample of them.
 
 use rand::RngExt;
+use vsets_graph_core::bits::ones;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Graph, VertexSet};
 
@@ -143,11 +144,8 @@ impl OpenPairs {
             let first = u / WORD + random.random_range(0..stride);
             for at in (first..n.div_ceil(WORD)).step_by(stride) {
                 let narrow = |open: usize, set: &&[usize]| (open != 0).then(|| open & !set[at]);
-                let mut open =
-                    holders[u].iter().try_fold(!adjacent.words()[at], narrow).unwrap_or(0);
-                while open != 0 {
-                    let v = at * WORD + open.trailing_zeros() as usize;
-                    open &= open - 1;
+                let open = holders[u].iter().try_fold(!adjacent.words()[at], narrow).unwrap_or(0);
+                for v in ones(open as u64).map(|bit| at * WORD + bit) {
                     if u < v && v < n {
                         partners[u].push(v as u32);
                         partners[v].push(u as u32);

@@ -8,6 +8,7 @@
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
+use vsets_graph_core::bits::ones;
 use vsets_graph_core::{Control, Stopped, VertexSet};
 
 const WORD: usize = usize::BITS as usize;
@@ -98,10 +99,8 @@ impl Ledger {
             self.close_pairs(set, v);
         }
         for at in 0..self.once.len() {
-            let mut rare = self.sets[set].words()[at] & !self.twice[at];
-            while rare != 0 {
-                let bit = rare.trailing_zeros() as usize;
-                rare &= rare - 1;
+            let rare = self.sets[set].words()[at] & !self.twice[at];
+            for bit in ones(rare as u64) {
                 let u = at * WORD + bit;
                 let weight = self.weights.get(&key(u, v)).copied().unwrap_or(1);
                 let is_elsewhere = self.once[at] >> bit & 1 == 1;
