@@ -7,13 +7,17 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use vsets_benches::{
     BaselineRun, Instance, Options, Table, geometric_mean, megabytes, run, seconds, verdict, vsets,
+    write_graph,
 };
+use vsets_graph_core::generators::torus;
 
 const TIME_CAP: Duration = Duration::from_secs(90);
 const TARGET_SPEEDUP: f64 = 1000.0;
 const TARGET_BYTES: u64 = 1_000_000_000;
 /// A quick run is timed this often, and the median counts.
 const REPEATS: usize = 5;
+/// The count of a large torus is this to the power of its vertices (OEIS A085850).
+const HARD_SQUARES: f64 = 1.503_048_082_475_332_3;
 
 struct Measured {
     seconds: f64,
@@ -26,7 +30,8 @@ struct Measured {
 fn main() -> Result<()> {
     let options = Options::parse();
     speedups(&options)?;
-    suites(&options)
+    suites(&options)?;
+    growth(&options)
 }
 
 fn measure(instance: &Instance) -> Result<Measured> {
@@ -113,6 +118,30 @@ fn suites(options: &Options) -> Result<()> {
             &format!("{most_error} in {most_seconds} s"),
             &verdict(met),
         ]);
+    }
+    Ok(())
+}
+
+fn growth(options: &Options) -> Result<()> {
+    if !options.wants("growth") {
+        return Ok(());
+    }
+    let table = Table::new(
+        "Growth on the torus (target: linear memory)",
+        &["Vertices", "Method", "Error", "Errors off", "Time", "Memory"],
+    );
+    for side in [100, 316, 1000] {
+        let path = write_graph("torus", &torus(side, side))?;
+        let run = run(vsets(&["count", "--method", "estimate", "--json"]).arg(path), TIME_CAP)?;
+        let (report, vertices) = (run.json()?, side * side);
+        let found = report["log10"].as_f64().zip(report["relative_error"].as_f64());
+        let [error, off] = found.map_or(["refused".into(), String::new()], |(log10, error)| {
+            let off = (log10 * LN_10 - vertices as f64 * HARD_SQUARES.ln()) / error;
+            [format!("{error:.4}"), format!("{off:+.1}")]
+        });
+        let method = report["method"].as_str().unwrap_or_default();
+        let (time, memory) = (seconds(run.seconds), megabytes(run.peak_bytes));
+        table.row(&[&vertices, &method, &error, &off, &time, &memory]);
     }
     Ok(())
 }

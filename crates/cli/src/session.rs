@@ -16,7 +16,7 @@ use crate::output;
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 const PROGRESS_STEPS: u64 = 1000;
 /// How long an interrupted command has to print and save what it knows.
-const INTERRUPT_GRACE: Duration = Duration::from_millis(900);
+const INTERRUPT_GRACE: Duration = Duration::from_millis(700);
 /// Recursive searches go as deep as a dense graph has vertices. Only touched pages cost memory.
 const STACK_BYTES: usize = 64 << 20;
 

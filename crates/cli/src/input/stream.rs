@@ -52,27 +52,28 @@ impl<'a> Stream<'a> {
         let Self { batches, decoder } = self;
         let threads = rayon::current_num_threads();
         let mut round = threads;
+        // Fresh buffers for each round would spend a fifth of the time in page faults.
+        let mut texts = vec![Vec::new(); PIECES_PER_THREAD * threads];
         for batch in batches {
             let batch = batch.map_err(|error| decoder.args.failure(error))?;
             let mut done = 0;
             while done < batch.count() {
                 let started = Instant::now();
                 let end = batch.count().min(done + round);
-                let step = (end - done).div_ceil(PIECES_PER_THREAD * threads);
-                let run_piece = |start: usize| {
-                    let mut text = Vec::new();
-                    let outcome = (start..end.min(start + step))
-                        .try_for_each(|index| decoder.run(&batch, index, &work, &mut text));
-                    (text, outcome)
+                let step = (end - done).div_ceil(texts.len());
+                let run_piece = |(start, text): (usize, &mut Vec<u8>)| {
+                    text.clear();
+                    (start..end.min(start + step))
+                        .try_for_each(|index| decoder.run(&batch, index, &work, text))
                 };
-                let pieces: Vec<_> =
-                    (done..end).into_par_iter().step_by(step).map(run_piece).collect();
+                let starts = (done..end).into_par_iter().step_by(step);
+                let outcomes: Vec<_> = starts.zip(&mut texts).map(run_piece).collect();
                 round = match started.elapsed() < ROUND_TIME {
                     true => round.max(2 * (end - done)),
                     false => (round / 2).max(threads),
                 };
-                for (text, outcome) in pieces {
-                    emit(&text)?;
+                for (text, outcome) in texts.iter().zip(outcomes) {
+                    emit(text)?;
                     outcome?;
                 }
                 done = end;
