@@ -15,6 +15,7 @@ mod plot;
 mod question_args;
 mod session;
 mod shard_file;
+mod subject;
 mod waiting;
 mod watchdog;
 mod weights;

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
-use vsets_counting::{Piece, Rational, Shard, Share};
+use vsets_counting::{Piece, Shard, Share};
 
-use crate::count_report::Subject;
 use crate::failure::{Failure, Outcome};
 use crate::input;
+use crate::numbers::{fraction, integer};
+use crate::subject::Subject;
 
 const VERSION: u64 = 1;
 
@@ -46,7 +47,7 @@ impl ShardFile {
                 factor: factor.to_string(),
                 sums: sums.iter().map(BigInt::to_string).collect(),
             },
-            Piece::Estimated { ln_factor, samples } => {
+            Piece::Estimated { ln_factor, samples, .. } => {
                 StoredPiece::Estimated { ln_factor, samples }
             }
         };
@@ -74,15 +75,17 @@ impl ShardFile {
         let damaged = |text: &str| format!("{text:?} is not a number");
         let piece = match &self.piece {
             StoredPiece::Exact { factor, sums } => Piece::Exact {
-                factor: factor.parse::<Rational>().map_err(|_| damaged(factor))?,
+                factor: fraction(factor).ok_or_else(|| damaged(factor))?,
                 sums: sums
                     .iter()
-                    .map(|sum| sum.parse().map_err(|_| damaged(sum)))
+                    .map(|sum| integer(sum).ok_or_else(|| damaged(sum)))
                     .collect::<Result<_, _>>()?,
             },
-            StoredPiece::Estimated { ln_factor, samples } => {
-                Piece::Estimated { ln_factor: *ln_factor, samples: samples.clone() }
-            }
+            StoredPiece::Estimated { ln_factor, samples } => Piece::Estimated {
+                ln_factor: *ln_factor,
+                vertices: self.subject.vertices,
+                samples: samples.clone(),
+            },
         };
         Ok(Shard { share, job: self.job.clone(), split: self.split.clone(), piece })
     }

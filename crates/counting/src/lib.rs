@@ -29,18 +29,22 @@
 //! within moments when told to, but not in the middle of one product of very long polynomials.
 
 mod algebra;
+mod bounds;
 mod branching;
+mod budget;
 mod cliques;
 mod instance;
 mod marginals;
 mod meter;
 mod order;
+mod periphery;
 mod plan;
 mod precision;
 mod question;
 mod reduce;
 mod remainder;
 mod sample;
+mod scale;
 mod shard;
 mod sizes;
 mod slice;
@@ -50,7 +54,8 @@ mod sweep;
 mod tests;
 mod total;
 
-pub use instance::ln_of;
+pub use algebra::fraction::{ln_of, sum_of};
+pub use bounds::bounds;
 pub use marginals::marginals;
 pub use question::{Answer, Error, Method, Options, Question, Rational, Sets, Weights};
 pub use sample::Sampler;
@@ -58,4 +63,4 @@ pub use shard::{MergeError, Piece, Shard, count_shard, merge};
 pub use sizes::{count_by_size, count_of_size};
 pub use slice::Share;
 pub use solver::Engines;
-pub use total::{bounds, count};
+pub use total::count;

@@ -11,6 +11,7 @@ use crate::branching::{self, Style};
 use crate::instance::Instance;
 use crate::meter::Halt;
 use crate::plan::Method;
+use crate::remainder::Remainder;
 use crate::slice::Slice;
 use crate::solver::{Solver, induced};
 use crate::{Answer, Error, Options, Question};
@@ -44,15 +45,14 @@ pub fn marginals(
     control: &Control,
 ) -> Result<Answer<Vec<f64>, Marginals>, Error> {
     let timed = options.estimate_control(control);
-    let mut instance = Instance::new(question)?;
+    let instance = Instance::new(question)?;
     instance.require_distribution()?;
     let exactly = |solver: &Solver<'_>| exact_chances(&instance, solver);
     if let Some((chances, engines)) = instance.try_exactly(ALLOWANCE, options, control, exactly)? {
         return Ok(Answer::Exact(lift(&instance, &chances), engines));
     }
-    let (ln_weights, ln_factor) = instance.prepare_estimate(options)?;
-    let mut found =
-        vsets_sis::estimate_marginals(&instance.graph, &ln_weights, &options.estimate, &timed)?;
+    let Remainder { graph, ln_weights, ln_factor } = Remainder::whole(&instance, options)?;
+    let mut found = vsets_sis::estimate_marginals(&graph, &ln_weights, &options.estimate, &timed)?;
     if found.report.estimate.is_ok() {
         found.probabilities = lift(&instance, &found.probabilities);
         let mut errors = vec![0.0; instance.universe];

@@ -23,6 +23,8 @@ const MAX_GAIN: f64 = 300.0;
 const RESCUE_SHARE: f64 = 0.02;
 /// No search for a tree costs less, for each vertex.
 const MIN_SEARCH_PER_VERTEX: f64 = 4000.0;
+/// A round that is allowed less, for each vertex, gives up before it has a tree.
+const MIN_ROUND_PER_VERTEX: f64 = 700.0;
 /// Quicker work is not worth waking another thread for.
 pub(crate) const MIN_THREADED_TICKS: f64 = 1e6;
 
@@ -112,7 +114,7 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
             // Enough for a narrow graph of this size.
             let share = 0.3 * best.ticks / setting.searchers.pow(2) as f64;
             share.min(2e7 + 2000.0 * n as f64).min(setting.budget)
-        } else if left > 0.0 && setting.control.check().is_ok() {
+        } else if left > MIN_ROUND_PER_VERTEX * n as f64 && setting.control.check().is_ok() {
             left.max(0.3 * search.spent)
         } else {
             break;

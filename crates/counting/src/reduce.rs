@@ -4,6 +4,7 @@
 //! a matter of arithmetic, in any number type. Leaves and twins between them dissolve every
 //! forest, every cograph and, more generally, every distance-hereditary graph.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use rand::Rng;
@@ -13,9 +14,11 @@ use vsets_sis::log_space::ln_add;
 
 use crate::algebra::{Semiring, Weight, product};
 
-/// No vertex absorbs more than this many others in exact arithmetic. Folding a long path vertex
-/// by vertex would take quadratic time; the sweep multiplies such pieces in long strides.
+/// No vertex absorbs more than this many others one by one in exact arithmetic. Folding a long
+/// path so would take quadratic time; the sweep multiplies such pieces in long strides.
 const MAX_EXACT_MASS: u32 = 2048;
+/// Past that mass, a vertex still takes the leaves with fewer levels of folds, all in one product.
+const MAX_BUSHY_HEIGHT: u16 = 64;
 /// Testing that a neighbourhood is a clique takes time quadratic in its size.
 const MAX_SIMPLICIAL_DEGREE: u32 = 64;
 
@@ -24,8 +27,10 @@ enum Fold {
     /// A vertex with a loop is in no set.
     Looped,
     Isolated,
+    /// If it is `heavy`, the two stand for many vertices, and only heavy leaves follow it into `of`.
     Leaf {
         of: usize,
+        heavy: bool,
     },
     /// The same neighbours as another vertex, apart from each other.
     Twin {
@@ -54,16 +59,19 @@ pub(crate) fn exactly<R: Semiring>(
 ) -> Result<Reduced<Weight<R>, R>, Stopped> {
     let mut weights: Vec<_> = weights.into_iter().map(Some).collect();
     let mut factors = Vec::new();
+    let mut heavy_leaves: FxHashMap<usize, Vec<Weight<R>>> = FxHashMap::default();
     for (v, fold) in Search::new(graph, false).run() {
         control.check()?;
         let gone = weights[v].take().expect("a vertex is folded once");
+        let gone = with_leaves(gone, heavy_leaves.remove(&v), control);
         let mut update = |of: usize, change: &dyn Fn(Weight<R>) -> Weight<R>| {
             weights[of] = weights[of].take().map(change);
         };
         match fold {
             Fold::Looped => factors.push(gone.outside),
             Fold::Isolated => factors.push(gone.free()),
-            Fold::Leaf { of } => update(of, &|kept| Weight {
+            Fold::Leaf { of, heavy: true } => heavy_leaves.entry(of).or_default().push(gone),
+            Fold::Leaf { of, heavy: false } => update(of, &|kept| Weight {
                 outside: kept.outside.times(&gone.free()),
                 inside: kept.inside.times(&gone.outside),
             }),
@@ -78,9 +86,30 @@ pub(crate) fn exactly<R: Semiring>(
         }
     }
     let remaining = weights.into_iter().enumerate().filter_map(|(v, weight)| Some((v, weight?)));
-    let (vertices, weights) = remaining.unzip();
+    let (vertices, weights) = remaining
+        .map(|(v, weight)| (v, with_leaves(weight, heavy_leaves.remove(&v), control)))
+        .unzip();
     let factor = product(factors.into_iter().take_while(|_| control.check().is_ok()));
     control.check().map(|()| Reduced { vertices, weights, factor })
+}
+
+/// The weight of a vertex with its `leaves` folded in. It is incomplete if `control` has stopped.
+fn with_leaves<R: Semiring>(
+    weight: Weight<R>,
+    leaves: Option<Vec<Weight<R>>>,
+    control: &Control,
+) -> Weight<R> {
+    let Some(mut leaves) = leaves else { return weight };
+    leaves.sort_by_cached_key(|leaf| Reverse(leaf.outside.heap_bytes()));
+    let multiply = |own: R, part: fn(&Weight<R>) -> R| {
+        let parts = leaves.iter().take_while(|_| control.check().is_ok()).map(part);
+        product(parts.chain([own]))
+    };
+    let outside = || multiply(weight.outside, Weight::free);
+    let inside = || multiply(weight.inside, |leaf| leaf.outside.clone());
+    let (outside, inside) =
+        if R::THREADED { rayon::join(outside, inside) } else { (outside(), inside()) };
+    Weight { outside, inside }
 }
 
 /// Reduces further, on the logarithms of positive weights of members. The factor is a logarithm.
@@ -123,6 +152,8 @@ struct State {
     degree: u32,
     /// How many vertices this one stands for.
     mass: u32,
+    /// The longest chain of folds that ends in this one.
+    height: u16,
     live: bool,
     queued: bool,
 }
@@ -136,6 +167,7 @@ impl<'a> Search<'a> {
             signature: graph.neighbors(v).fold(0, |sum, u| keys[u].wrapping_add(sum)),
             degree: graph.degree(v) as u32,
             mass: 1,
+            height: 0,
             live: true,
             queued: true,
         };
@@ -173,7 +205,10 @@ impl<'a> Search<'a> {
         if degree < 2 {
             match self.live_neighbors(v).next() {
                 None => return Some(Fold::Isolated),
-                Some(of) if self.may_merge(v, of) => return Some(Fold::Leaf { of }),
+                Some(of) if self.may_merge(v, of) => return Some(Fold::Leaf { of, heavy: false }),
+                Some(of) if self.states[v].height < MAX_BUSHY_HEIGHT => {
+                    return Some(Fold::Leaf { of, heavy: true });
+                }
                 Some(_) => {}
             }
         }
@@ -209,8 +244,10 @@ impl<'a> Search<'a> {
 
     fn remove(&mut self, v: usize, fold: Fold) {
         self.states[v].live = false;
-        if let Fold::Leaf { of } | Fold::Twin { of, .. } = fold {
-            self.states[of].mass += self.states[v].mass;
+        if let Fold::Leaf { of, .. } | Fold::Twin { of, .. } = fold {
+            let State { mass, height, .. } = self.states[v];
+            self.states[of].mass += mass;
+            self.states[of].height = self.states[of].height.max(height.saturating_add(1));
         }
         let key = self.states[v].key;
         for u in self.graph.neighbors(v) {

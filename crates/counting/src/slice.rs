@@ -3,9 +3,6 @@
 //! One mechanism serves a count that does not fit the memory, the shards of a cluster, and the
 //! cliques of a sparse graph.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use vsets_graph_core::Graph;
 
 use crate::algebra::{Semiring, Weight, product};
@@ -77,8 +74,26 @@ impl Slice {
 
     /// The graph whose independent sets are the open parts of this slice's sets.
     pub fn conflicts(&self, graph: &Graph, cliques: bool) -> Graph {
-        let induced = graph.induced(&self.open);
-        if cliques { induced.complement() } else { induced }
+        if !cliques {
+            return graph.induced(&self.open);
+        }
+        let open = &self.open;
+        let strangers = |i: usize| {
+            let mut row = graph.neighbor_slice(open[i]);
+            // A hub is open in many slices, so none of them may read its whole list.
+            let is_hub = row.len() > 8 * open.len();
+            let is_stranger = move |&j: &usize| {
+                let is_before = |&u: &u32| (u as usize) < open[j];
+                let passed = match is_hub {
+                    true => row.partition_point(is_before),
+                    false => row.iter().take_while(|u| is_before(u)).count(),
+                };
+                row = &row[passed..];
+                row.first() != Some(&(open[j] as u32))
+            };
+            (0..i).filter(is_stranger).map(move |j| (j, i))
+        };
+        Graph::from_edges(open.len(), (0..open.len()).flat_map(strangers))
     }
 
     /// The weights of the open vertices.
@@ -128,18 +143,28 @@ impl Slice {
     /// Slices that hold each clique once: the empty one, and for each vertex those that have it
     /// first in an order of degeneracy. No slice has more open vertices than the degeneracy.
     pub fn of_cliques(graph: &Graph) -> Vec<Self> {
-        let mut degrees: Vec<_> = graph.vertices().map(|v| Some(graph.degree(v))).collect();
-        let mut heap: BinaryHeap<_> =
-            graph.vertices().map(|v| Reverse((graph.degree(v), v))).collect();
-        let mut slices = vec![Self::default()];
-        while let Some(Reverse((_, v))) = heap.pop() {
-            if degrees[v].take().is_some() {
-                let open: Vec<_> = graph.neighbors(v).filter(|&u| degrees[u].is_some()).collect();
-                for &u in &open {
-                    degrees[u] = degrees[u].map(|degree| degree - 1);
-                    heap.extend(degrees[u].map(|degree| Reverse((degree, u))));
+        const DONE: u32 = u32::MAX;
+        let mut degrees: Vec<u32> = graph.vertices().map(|v| graph.degree(v) as u32).collect();
+        // A vertex is listed under each degree that it has had, and is met under the least first.
+        let mut by_degree =
+            vec![Vec::new(); degrees.iter().max().map_or(0, |&max| max as usize + 1)];
+        graph.vertices().for_each(|v| by_degree[graph.degree(v)].push(v as u32));
+        let (mut slices, mut least) = (vec![Self::default()], 0);
+        while slices.len() <= graph.vertex_count() {
+            match by_degree[least].pop().map(|v| v as usize) {
+                None => least += 1,
+                Some(v) if degrees[v] == DONE => {}
+                Some(v) => {
+                    degrees[v] = DONE;
+                    let mut open = Vec::with_capacity(least);
+                    open.extend(graph.neighbors(v).filter(|&u| degrees[u] != DONE));
+                    for &u in &open {
+                        degrees[u] -= 1;
+                        by_degree[degrees[u] as usize].push(u as u32);
+                    }
+                    slices.push(Self { taken: vec![v], open });
+                    least = least.saturating_sub(1);
                 }
-                slices.push(Self { taken: vec![v], open });
             }
         }
         slices

@@ -15,6 +15,8 @@ use crate::reduce::{self, Reduced};
 use crate::slice::Slice;
 
 const MAX_UNPLANNED_VERTICES: usize = 12;
+/// A larger part is always renumbered breadth first, which keeps neighbours close in memory.
+const MAX_CACHED_VERTICES: usize = 1 << 14;
 
 /// Which engines an exact count used, besides the reductions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +59,7 @@ pub(crate) fn split<'a, R: Semiring>(
     let Reduced { vertices, weights, factor } = reduce::exactly(graph, weights, control)?;
     let rest = induced(graph, &vertices);
     let mut components: Vec<_> = rest.components().collect();
-    if components.len() == 1 {
+    if components.len() == 1 && vertices.len() <= MAX_CACHED_VERTICES {
         return Ok((factor, vec![Part { graph: rest, weights, vertices }]));
     }
     components.sort_by_key(Vec::len);

@@ -1,17 +1,20 @@
 //! `vsets count`: the number of sets, in total or by size.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use vsets_counting::{Error, Method, Options, Piece, Question, Sets, Share};
 use vsets_graph_core::Control;
+use vsets_sis::Bounds;
 
-use crate::count_report::{CountReport, Finding, Subject};
+use crate::count_report::{CountReport, Finding};
 use crate::failure::{Failure, Outcome};
 use crate::input::{GraphArgs, Graphs, Input};
 use crate::question_args::{self, QuestionArgs};
 use crate::session::Session;
 use crate::shard_file::ShardFile;
+use crate::subject::Subject;
 use crate::{output, plot, watchdog, weights};
 
 /// Count the vertex covers, independent sets or cliques of a graph
@@ -96,7 +99,9 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
                 let weights = job.weights.for_labels(&input.labels)?;
                 let question = Question::new(&input.graph, sets).weighted(&weights);
                 let (mut report, outcome) =
-                    job.count(&question, &args.question.control(session))?;
+                    job.count(&question, &args.question.control(session), || {
+                        job.bounds(&question)
+                    })?;
                 (report.seconds, report.subject.line) =
                     (started.elapsed().as_secs_f64(), input.line);
                 let written =
@@ -110,7 +115,12 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
 
 impl Job<'_> {
     /// What is known, and how the command ends once that is printed.
-    fn count(&self, question: &Question<'_>, control: &Control) -> Outcome<(CountReport, Outcome)> {
+    fn count(
+        &self,
+        question: &Question<'_>,
+        control: &Control,
+        bounds: impl FnOnce() -> Option<Bounds>,
+    ) -> Outcome<(CountReport, Outcome)> {
         let options = &self.options;
         let finding = match self.args.size {
             Some(size) => {
@@ -128,7 +138,7 @@ impl Job<'_> {
                 Ok((report, outcome))
             }
             Err(error @ (Error::Stopped(_) | Error::OutOfMemory | Error::ComplementTooLarge)) => {
-                Ok((self.unfinished(question), Err(error.into())))
+                Ok((self.report(question, Finding::Unfinished(bounds())), Err(error.into())))
             }
             Err(error) => Err(error.into()),
         }
@@ -139,25 +149,23 @@ impl Job<'_> {
         CountReport { sets: self.sets, subject, finding, seed, seconds: 0.0 }
     }
 
-    fn unfinished(&self, question: &Question<'_>) -> CountReport {
-        let bounds =
-            self.args.size.is_none().then(|| vsets_counting::bounds(question, &self.options).ok());
-        self.report(question, Finding::Unfinished(bounds.flatten()))
-    }
-
-    fn print(&self, report: &mut CountReport) -> Outcome {
-        report.seconds = self.session.seconds();
-        report.print(self.session)
+    fn bounds(&self, question: &Question<'_>) -> Option<Bounds> {
+        self.args.size.is_none().then(|| vsets_counting::bounds(question, &self.options).ok())?
     }
 
     fn single(&self, input: &Input) -> Outcome {
         let weights = self.weights.for_labels(&input.labels)?;
         let question = Question::new(&input.graph, self.sets).weighted(&weights);
         let control = self.args.question.control(self.session);
-        let last_words = || drop(self.print(&mut self.unfinished(&question)));
-        let (mut report, outcome) =
-            watchdog::guard(&control, || self.count(&question, &control), last_words)?;
-        self.print(&mut report)?;
+        let known = OnceLock::new();
+        let bounds = || *known.get_or_init(|| self.bounds(&question));
+        let timed = |report| CountReport { seconds: self.session.seconds(), ..report };
+        let last_words =
+            || timed(self.report(&question, Finding::Unfinished(bounds()))).render(self.session);
+        let work = || self.count(&question, &control, bounds);
+        let (report, outcome) = watchdog::guard(self.session, &control, work, last_words)?;
+        let report = timed(report);
+        report.print(self.session)?;
         let ln_weights = match &report.finding {
             Finding::Estimated { report, .. } => &report.ln_weights[..],
             _ => &[],

@@ -6,13 +6,13 @@ use serde::{Serialize, Serializer};
 use vsets_counting::{Answer, Options, Question, Sets};
 use vsets_graph_core::Labels;
 
-use crate::count_report::Subject;
 use crate::estimate_report;
 use crate::failure::Outcome;
 use crate::input::{GraphArgs, Graphs, Input};
 use crate::output::{self, shown};
 use crate::question_args::{self, QuestionArgs};
 use crate::session::Session;
+use crate::subject::Subject;
 use crate::weights;
 
 /// Give the chance of each vertex to be in a random set

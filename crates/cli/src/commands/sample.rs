@@ -84,9 +84,12 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     for done in (0..args.number).step_by(batch) {
         session.control.report("drawing sets", Some(done as f64 / args.number as f64));
         let drawn = sampler.draw(batch.min(args.number - done))?;
+        // Stopping between lines leaves no part of a set that could pass for a whole one.
+        let mut drawn = drawn.iter().take_while(|_| session.control.check().is_ok());
         session.pause_progress(|| {
-            output::to_stdout(|out| drawn.iter().try_for_each(|set| write(out, set)))
+            output::to_stdout(|out| drawn.try_for_each(|set| write(out, set)))
         })?;
+        session.control.check()?;
     }
     Ok(())
 }

@@ -27,6 +27,8 @@ fn exact_shards_merge_and_missing_ones_are_named() {
     merge(&[&shards[0], &shards[1][..40]])
         .code(2)
         .stderr(contains("standard input:2: not the JSON of a shard"));
+    let damaged = String::from_utf8_lossy(&shards[1]).replace(r#""factor":""#, r#""factor":"1/-"#);
+    merge(&[damaged.as_bytes()]).code(2).stderr(contains("is not a number"));
     merge(&[b"{\"count\":\"5\"}"]).code(2).stderr(contains("not a shard"));
 }
 

@@ -136,13 +136,6 @@ impl Semiring for Wire {
     }
 
     #[inline]
-    fn mul(&self, other: &Self) -> Self {
-        let mut product = Self::zero();
-        product.add_product(self, other);
-        product
-    }
-
-    #[inline]
     fn add_product(&mut self, value: &Self, factor: &Self) {
         let (lesser, greater) = (value.0.min(factor.0), value.0.max(factor.0));
         *self = match (self.0, lesser) {

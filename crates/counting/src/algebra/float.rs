@@ -67,29 +67,7 @@ impl From<Float> for f64 {
 
 /// Plain floats take half the memory, where their range suffices.
 impl Semiring for f64 {
-    fn zero() -> Self {
-        0.0
-    }
-
-    fn one() -> Self {
-        1.0
-    }
-
-    fn is_zero(&self) -> bool {
-        *self == 0.0
-    }
-
-    fn is_one(&self) -> bool {
-        *self == 1.0
-    }
-
-    fn add(&mut self, other: &Self) {
-        *self += other;
-    }
-
-    fn mul(&self, other: &Self) -> Self {
-        self * other
-    }
+    by_operators!();
 }
 
 impl From<&Rational> for Float {
@@ -133,6 +111,11 @@ impl Semiring for Float {
         let scale = [1.0, 1.0 / STEP, 0.0][(large.steps - small.steps).min(2) as usize];
         let roundings = large.roundings.max(small.roundings).saturating_add(1);
         *self = Self::normalised(large.mantissa + small.mantissa * scale, large.steps, roundings);
+    }
+
+    #[inline]
+    fn add_product(&mut self, value: &Self, factor: &Self) {
+        self.add(&value.mul(factor));
     }
 
     #[inline]

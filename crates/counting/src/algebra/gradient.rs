@@ -45,10 +45,6 @@ impl Semiring for Gradient {
         self.add_parts(other, 1.0);
     }
 
-    fn mul(&self, other: &Self) -> Self {
-        self.clone().times(other)
-    }
-
     fn add_product(&mut self, value: &Self, factor: &Self) {
         self.total += value.total * factor.total;
         self.add_parts(value, factor.total);

@@ -5,16 +5,51 @@
 //! type decides the question: integers count, polynomials count by size, and a recording of the
 //! operations gives marginals and samples.
 
+/// The methods of [`Semiring`] that a number type has as operators.
+macro_rules! by_operators {
+    () => {
+        fn zero() -> Self {
+            num_traits::Zero::zero()
+        }
+
+        fn one() -> Self {
+            num_traits::One::one()
+        }
+
+        fn is_zero(&self) -> bool {
+            num_traits::Zero::is_zero(self)
+        }
+
+        fn is_one(&self) -> bool {
+            num_traits::One::is_one(self)
+        }
+
+        fn add(&mut self, other: &Self) {
+            *self += other;
+        }
+
+        fn mul(&self, other: &Self) -> Self {
+            self * other
+        }
+
+        fn add_product(&mut self, value: &Self, factor: &Self) {
+            self.absorb(value * factor);
+        }
+    };
+}
+
 pub(crate) mod circuit;
 mod float;
+pub(crate) mod fraction;
 mod gradient;
 mod integer;
+pub(crate) mod kronecker;
 mod polynomial;
 mod wrapping;
 
 pub(crate) use float::Float;
 pub(crate) use gradient::Gradient;
-pub(crate) use integer::{ln_magnitude, lowest_terms};
+pub(crate) use integer::ln_magnitude;
 pub(crate) use polynomial::Polynomial;
 pub(crate) use wrapping::Wrapping;
 
@@ -30,7 +65,22 @@ pub(crate) trait Semiring: Clone + PartialEq + Send + Sync {
     fn is_zero(&self) -> bool;
     fn is_one(&self) -> bool;
     fn add(&mut self, other: &Self);
-    fn mul(&self, other: &Self) -> Self;
+    /// Adds `value * factor`. The factor is the one that tends to be short.
+    fn add_product(&mut self, value: &Self, factor: &Self);
+
+    #[inline]
+    fn mul(&self, other: &Self) -> Self {
+        let mut product = Self::zero();
+        product.add_product(self, other);
+        product
+    }
+
+    /// The product of two polynomials with such coefficients, if there is a quicker way to it than
+    /// term by term.
+    #[inline]
+    fn convolve(_left: &[Self], _right: &[Self]) -> Option<Vec<Self>> {
+        None
+    }
 
     /// The sum of `count` ones.
     fn from_count(count: u64) -> Self {
@@ -41,12 +91,6 @@ pub(crate) trait Semiring: Clone + PartialEq + Send + Sync {
             }
             sum
         })
-    }
-
-    /// Adds `value * factor`. The factor is the one that tends to be short.
-    #[inline]
-    fn add_product(&mut self, value: &Self, factor: &Self) {
-        self.absorb(value.mul(factor));
     }
 
     /// Adds a value whose storage may be reused.
@@ -103,12 +147,13 @@ impl<R: Semiring> Weight<R> {
     }
 }
 
-/// Multiplies in a balanced tree, so that a million factors do not take quadratic time.
+/// Multiplies factors of like length first, so that a million do not take quadratic time.
 pub(crate) fn product<R: Semiring>(factors: impl IntoIterator<Item = R>) -> R {
+    // Each is more than twice as long as the next.
     let mut partial: Vec<R> = Vec::new();
-    for (mut factor, count) in factors.into_iter().filter(|factor| !factor.is_one()).zip(1usize..) {
-        for _ in 0..count.trailing_zeros() {
-            factor = factor.mul(&partial.pop().expect("one partial product for each set bit"));
+    for mut factor in factors.into_iter().filter(|factor| !factor.is_one()) {
+        while let Some(last) = partial.pop_if(|last| last.heap_bytes() <= 2 * factor.heap_bytes()) {
+            factor = last.mul(&factor);
         }
         partial.push(factor);
     }

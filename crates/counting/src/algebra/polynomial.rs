@@ -83,17 +83,17 @@ impl<C: Semiring> Semiring for Polynomial<C> {
         self.add_shifted(&other.coefficients, 0);
     }
 
-    fn mul(&self, other: &Self) -> Self {
-        let mut product = Self::zero();
-        product.add_product(self, other);
-        product
-    }
-
     fn add_product(&mut self, value: &Self, factor: &Self) {
         self.max_degree = self.max_degree.min(value.max_degree).min(factor.max_degree);
         let length = self.max_degree.saturating_add(1);
-        for (shift, scale) in factor.coefficients.iter().enumerate().take(length) {
-            let terms = &value.coefficients[..value.coefficients.len().min(length - shift)];
+        let [left, right] =
+            [value, factor].map(|it| &it.coefficients[..it.coefficients.len().min(length)]);
+        if let Some(mut coefficients) = C::convolve(left, right) {
+            coefficients.truncate(length);
+            return self.absorb(Self::new(coefficients));
+        }
+        for (shift, scale) in right.iter().enumerate() {
+            let terms = &left[..left.len().min(length - shift)];
             if scale.is_one() {
                 self.add_shifted(terms, shift);
             } else if !scale.is_zero() {

@@ -47,13 +47,6 @@ impl<const N: usize> Semiring for Wrapping<N> {
     }
 
     #[inline]
-    fn mul(&self, other: &Self) -> Self {
-        let mut product = Self::zero();
-        product.add_product(self, other);
-        product
-    }
-
-    #[inline]
     fn add_product(&mut self, value: &Self, factor: &Self) {
         for (shift, &digit) in factor.0.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
             let mut carry = 0;

@@ -1,20 +1,6 @@
 //! The bit operations that need instructions beyond the baseline, each with a portable twin.
 
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
-}
-
-/// The positions of the set bits of a bitset, lowest first.
-#[inline(always)]
-pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> + Clone {
-    set.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
-}
+use vsets_graph_core::bits::ones;
 
 /// Replaces each word by its bits under `low`, packed together, below its bits under `high`.
 /// `low` has fewer than 64 bits.

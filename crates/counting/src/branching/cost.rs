@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use rand::RngExt;
 use vsets_graph_core::Graph;
+use vsets_graph_core::bits::{members, ones};
 use vsets_graph_core::random::{self, Random};
 
 use super::Style;
-use super::bits::{members, ones};
 use super::node::Node;
 use super::word::{self, Move, Rows, Tuning};
 use crate::slice::Slice;

@@ -6,7 +6,9 @@
 
 use std::cell::RefCell;
 
-use super::bits::{self, ones};
+use vsets_graph_core::bits::ones;
+
+use super::bits;
 use super::word::{Kernel, Rows, Tuning};
 use crate::algebra::{Polynomial, Semiring, Wrapping};
 

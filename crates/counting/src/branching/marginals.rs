@@ -3,7 +3,8 @@
 
 use std::cell::RefCell;
 
-use super::bits::ones;
+use vsets_graph_core::bits::ones;
+
 use super::leaf::{Leaf, QUEUE_LENGTH, Queue};
 use super::word::{self, Kernel, Rows, Tuning};
 use crate::algebra::{Gradient, Semiring, Weight};

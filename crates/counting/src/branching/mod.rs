@@ -2,7 +2,7 @@
 //!
 //! Nothing is cached, so it needs next to no memory and its branches run side by side.
 
-pub(crate) mod bits;
+mod bits;
 mod cost;
 mod leaf;
 mod marginals;

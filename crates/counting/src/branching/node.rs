@@ -4,8 +4,9 @@
 
 use multiversion::multiversion;
 use vsets_graph_core::Graph;
+use vsets_graph_core::bits::{members, ones};
 
-use super::bits::{self, members};
+use super::bits;
 use super::word::Rows;
 
 /// An induced subgraph.
@@ -75,7 +76,7 @@ impl Node {
             degrees[v] = 0;
             with_edges -= 1;
             for (word, (&row, &open)) in self.row(v).iter().zip(&open).enumerate() {
-                for bit in bits::ones(row & open) {
+                for bit in ones(row & open) {
                     degrees[word * 64 + bit] -= 1;
                     with_edges -= usize::from(degrees[word * 64 + bit] == 0);
                 }

@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use multiversion::multiversion;
 use vsets_graph_core::Graph;
+use vsets_graph_core::bits::members;
 
-use super::bits::members;
 use super::node::Node;
 use crate::algebra::Wrapping;
 use crate::meter::{self, Halt, Meter};

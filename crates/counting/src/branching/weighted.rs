@@ -3,7 +3,8 @@
 //! Most vertices usually share one weight. Once only those are left, the sets are counted by the
 //! far quicker [`super::leaf`] kernels, and the weight is put back afterwards.
 
-use super::bits::ones;
+use vsets_graph_core::bits::ones;
+
 use super::leaf::{Counts, Scratch, Sizes};
 use super::word::{self, Kernel, Rows, Tuning};
 use crate::algebra::{Semiring, Weight};

@@ -3,8 +3,8 @@
 //! Invariant: `live` holds exactly the undecided vertices with no chosen neighbour.
 
 use multiversion::multiversion;
+use vsets_graph_core::bits::ones;
 
-use super::bits::ones;
 use crate::algebra::Semiring;
 
 /// The neighbours of each vertex.

@@ -70,7 +70,10 @@ pub(super) fn order(
     // The lists keep eliminated vertices until they are next read, which spares the hubs.
     let mut lists: Vec<_> = graph.vertices().map(|v| graph.neighbor_slice(v).to_vec()).collect();
     let mut degrees: Vec<_> = lists.iter().map(Vec::len).collect();
-    let ties: Vec<u32> = graph.vertices().map(|_| random.next_u32()).collect();
+    // In a large graph few kinds of tie suffice. Each kind is then eliminated in the order of the
+    // vertices, which spares the cache.
+    let tie = |bits: u32| if n > MAX_MATRIX_VERTICES { bits.trailing_zeros() } else { bits };
+    let ties: Vec<u32> = graph.vertices().map(|_| tie(random.next_u32())).collect();
     let mut eliminated = vec![false; n];
     let mut scores = vec![u32::MAX; n];
     let mut heap = BinaryHeap::new();

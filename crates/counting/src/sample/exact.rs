@@ -6,24 +6,27 @@
 use std::cmp::Reverse;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::Zero;
 use rayon::prelude::*;
 use vsets_graph_core::VertexSet;
 use vsets_graph_core::random::{self, Random};
+use vsets_sis::log_space::ln_sum;
 
 use super::descent::{Descent, below};
-use crate::instance::{Instance, Scaled};
+use crate::algebra::fraction::{common_denominator, numerator_over};
+use crate::instance::Instance;
 use crate::meter::{self, Halt};
 use crate::slice::Slice;
 use crate::solver::{Engines, Solver};
-use crate::{Question, Rational, Sets, Weights, sizes};
+use crate::{Question, Rational, Sets, Weights, ln_of, sizes};
 
 /// A dense graph is counted far more quickly than it is recorded, so a slice of one is recorded
 /// only if that takes at most this many ticks for each sample that has reached it.
 const DENSE_TICKS_PER_SAMPLE: f64 = 3e5;
 /// A choice between the slices of a dense graph takes memory quadratic in its vertices.
 const MAX_DENSE_VERTICES: usize = 8192;
+/// A thread takes samples with about this many vertices between them.
+const MIN_THREADED_VERTICES: usize = 8192;
 
 /// A sample on its way down: its place in the batch, and its own stream.
 type Ticket = (usize, Random);
@@ -45,10 +48,9 @@ struct Choice {
 impl Choice {
     fn new(mut children: Vec<Node>) -> Self {
         children.retain(|child| !child.weight.is_zero());
-        let common =
-            children.iter().fold(BigInt::one(), |common, child| common.lcm(child.weight.denom()));
+        let common = common_denominator(children.iter().map(|child| &child.weight));
         let totals = children.iter().scan(BigInt::zero(), |total, Node { weight, .. }| {
-            *total += weight.numer() * (&common / weight.denom());
+            *total += numerator_over(weight, &common);
             Some(total.clone())
         });
         Self { totals: totals.collect(), children }
@@ -108,9 +110,9 @@ impl ExactSampler {
         Ok((!root.children.is_empty()).then_some(Self { root, whole: None, weights, size, dense }))
     }
 
-    /// The weight of all wanted sets.
-    pub fn total(&self) -> Rational {
-        self.root.children.iter().map(|child| &child.weight).sum()
+    /// The logarithm of the weight of all wanted sets.
+    pub fn ln_total(&self) -> f64 {
+        ln_sum(self.root.children.iter().map(|child| ln_of(&child.weight)))
     }
 
     /// One set for each stream.
@@ -201,8 +203,8 @@ impl Batch<'_> {
         let open = Instance::new(&question).expect("each open vertex has a weight");
         let count = match self.size.map(|size| size.checked_sub(slice.taken.len())) {
             None => {
-                let Scaled { weights, denominator } = open.scaled();
-                open.unscaled(self.solver.count(&conflicts, weights)?, &denominator)
+                let (weights, scale) = open.scaled();
+                scale.apply(self.solver.count(&conflicts, weights)?)
             }
             Some(Some(size)) if size <= slice.open.len() => {
                 sizes::of_size(&open, size, self.solver)?
@@ -220,7 +222,8 @@ impl Batch<'_> {
         tickets: Vec<Ticket>,
         sets: &mut [VertexSet],
     ) -> Result<(), Halt> {
-        let drawn = tickets.into_par_iter().with_min_len(64).map(|(place, mut random)| {
+        let at_a_time = MIN_THREADED_VERTICES.div_ceil(slice.open.len() + 64);
+        let drawn = tickets.into_par_iter().with_min_len(at_a_time).map(|(place, mut random)| {
             self.solver.meter.control.check()?;
             let open = descent.draw(&mut random).into_iter().map(|v| slice.open[v]);
             Ok((place, self.instance.lift(open.chain(slice.taken.iter().copied()))))

@@ -9,6 +9,7 @@ use vsets_sis::{Report, Samples};
 
 use self::exact::ExactSampler;
 use crate::instance::Instance;
+use crate::remainder::Remainder;
 use crate::solver::Solver;
 use crate::{Error, Options, Question};
 
@@ -51,7 +52,7 @@ impl<'a> Sampler<'a> {
         control: &Control,
     ) -> Result<Self, Error> {
         let timed = options.estimate_control(control);
-        let mut instance = Instance::new(question)?;
+        let instance = Instance::new(question)?;
         instance.require_distribution()?;
         let possible =
             |size| instance.mirror_size(size).filter(|&size| size <= instance.vertices.len());
@@ -60,20 +61,15 @@ impl<'a> Sampler<'a> {
         let source = match instance.try_exactly(1.0, options, control, exactly)? {
             Some((None, _)) => return Err(Error::NoSets),
             Some((Some(sampler), _)) => {
-                match size.filter(|&size| subsets::suit(&instance, size, &sampler.total())) {
+                match size.filter(|&size| subsets::suit(&instance, size, sampler.ln_total())) {
                     Some(size) => Source::Subsets(size),
                     None => Source::Exact(Box::new(sampler)),
                 }
             }
             None => {
-                let (ln_weights, _) = instance.prepare_estimate(options)?;
-                let samples = vsets_sis::sample(
-                    &instance.graph,
-                    &ln_weights,
-                    size,
-                    &options.estimate,
-                    &timed,
-                )?;
+                let Remainder { graph, ln_weights, .. } = Remainder::whole(&instance, options)?;
+                let samples =
+                    vsets_sis::sample(&graph, &ln_weights, size, &options.estimate, &timed)?;
                 Source::Approximate(Box::new(samples))
             }
         };

@@ -8,17 +8,19 @@ use std::collections::BinaryHeap;
 use num_bigint::BigInt;
 use num_traits::One;
 use sha2::Sha256;
-use vsets_graph_core::{Control, Graph};
+use vsets_graph_core::Graph;
 
 use super::{Piece, absorb};
 use crate::algebra::product;
-use crate::instance::{Instance, Scaled};
+use crate::cliques::Cliques;
+use crate::instance::Instance;
 use crate::meter::{Halt, Meter};
 use crate::plan::{Method, Plan};
 use crate::precision::{Exact, Job};
+use crate::scale::Scale;
 use crate::slice::{Share, Slice};
 use crate::solver::{self, Solver};
-use crate::{Options, Rational, branching, cliques};
+use crate::{Rational, branching};
 
 /// Quicker components are not split.
 const MIN_SPLIT_TICKS: f64 = 2e6;
@@ -31,21 +33,20 @@ pub(super) fn piece(
     share: Share,
     budget: f64,
     split: &mut Sha256,
-    options: &Options,
-    control: &Control,
+    solver: &Solver<'_>,
 ) -> Result<Piece, Halt> {
-    let solver = instance.solver_with_budget(f64::INFINITY, options, control);
-    let Scaled { weights, denominator } = instance.scaled();
-    let once = |count, divisor: &BigInt| match share.number() {
-        1 => instance.unscaled(count, divisor),
+    let control = solver.meter.control;
+    let (weights, scale) = instance.scaled();
+    let once = |count, scale: Scale| match share.number() {
+        1 => scale.apply(count),
         _ => Rational::one(),
     };
     // The split may not depend on the machine, so it is planned without its memory limit.
     let planner = Solver::new(Meter::new(control, budget, usize::MAX));
     if instance.cliques {
-        let mut ticks = 0.0;
+        let (cliques, mut ticks) = (Cliques::new(&instance.graph, weights.clone()), 0.0);
         for slice in
-            instance.slices().iter().filter(|slice| budget.is_finite() && slice.open.len() > 64)
+            cliques.slices.iter().filter(|slice| budget.is_finite() && slice.open.len() > 64)
         {
             let conflicts = slice.conflicts(&instance.graph, true);
             for part in solver::split(&conflicts, slice.weights(&weights), control)?.1 {
@@ -55,9 +56,10 @@ pub(super) fn piece(
                 return Err(Halt::Work);
             }
         }
-        let (sum, divisor) =
-            cliques::count(&instance.graph, &weights, |all| share.of(all), &solver)?;
-        return Ok(Piece::Exact { factor: once(BigInt::one(), &divisor), sums: vec![sum] });
+        absorb(split, cliques.slices.iter().flat_map(|slice| &slice.taken).copied());
+        let sum = cliques.count(&share.of(cliques.slices.iter().cloned()), solver)?;
+        let factor = once(BigInt::one(), scale.over(cliques.divisor()));
+        return Ok(Piece::Exact { factor, sums: vec![sum] });
     }
     let (factor, parts) = solver::split(&instance.graph, weights, control)?;
     let plans: Vec<_> =
@@ -100,7 +102,7 @@ pub(super) fn piece(
         .into_iter()
         .map(|(part, _)| solver.count_part(part))
         .collect::<Result<_, _>>()?;
-    let (numerator, denominator) = once(factor, &denominator).into_raw();
+    let (numerator, denominator) = once(factor, scale).into_raw();
     Ok(Piece::Exact { factor: Rational::new_raw(numerator * product(counts), denominator), sums })
 }
 

@@ -8,13 +8,15 @@ use sha2::{Digest, Sha256};
 use vsets_graph_core::Control;
 use vsets_sis::Report;
 
-use crate::algebra::{lowest_terms, product};
+use crate::algebra::fraction::lowest_terms;
+use crate::algebra::product;
 use crate::instance::Instance;
 use crate::meter::Halt;
+use crate::periphery::Periphery;
 use crate::remainder::{self, Remainder};
 use crate::slice::Share;
 use crate::solver::Engines;
-use crate::{Answer, Error, Options, Question, Rational, Weights};
+use crate::{Answer, Error, Method, Options, Question, Rational, Weights};
 
 /// One part of a total, from [`count_shard`].
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +45,8 @@ pub enum Piece {
     Estimated {
         /// The logarithm of what the reductions took out.
         ln_factor: f64,
+        /// The vertices of the graph, which bound the rounding of `ln_factor`.
+        vertices: usize,
         /// This shard's samples.
         samples: Box<vsets_sis::Shard>,
     },
@@ -51,7 +55,7 @@ pub enum Piece {
 /// Does one share of [`count`](crate::count). The split depends on the question, the method, the
 /// precision, the seed and the number of shares, and never on the memory or the threads.
 ///
-/// Under [`Method::Auto`](crate::Method::Auto) the count is exact if each share fits [`Options::exact_seconds`].
+/// Under [`Method::Auto`] the count is exact if each share fits [`Options::exact_seconds`].
 pub fn count_shard(
     question: &Question<'_>,
     share: Share,
@@ -60,7 +64,8 @@ pub fn count_shard(
 ) -> Result<Shard, Error> {
     let timed = options.estimate_control(control);
     let mut instance = Instance::new(question)?;
-    let budget = instance.solver(options, control)?.meter.budget * share.count() as f64;
+    let solver = instance.solver(options, control)?;
+    let budget = solver.meter.budget * share.count() as f64;
     let mut split = Sha256::new();
     let finish = |piece, split: Sha256| {
         let job =
@@ -70,14 +75,20 @@ pub fn count_shard(
     if instance.constant.is_zero() {
         return finish(Piece::Exact { factor: Rational::zero(), sums: Vec::new() }, split);
     }
-    if budget.is_infinite() || budget > 0.0 && !instance.is_too_long() {
-        match exact::piece(&instance, share, budget, &mut split, options, control) {
+    if budget > 0.0 && !instance.is_too_long_for(budget) {
+        // Once the shards have agreed on an exact count, none may give it up.
+        let piece = solver.within(f64::INFINITY, |solver| {
+            exact::piece(&instance, share, budget, &mut split, solver)
+        });
+        match piece {
             Err(Halt::Work) => {}
             piece => return finish(piece?, split),
         }
     }
-    let Remainder { graph, ln_weights, ln_factor } =
-        Remainder::of_instance(&mut instance, options, control)?;
+    if instance.cliques && options.method != Method::Sequential {
+        instance = Periphery::count(&instance, &solver)?.folded(options)?;
+    }
+    let Remainder { graph, ln_weights, ln_factor } = Remainder::of_total(&instance, options)?;
     let (index, shards) = (share.number() as u64 - 1, share.count() as u64);
     let samples = vsets_sis::estimate_shard(
         &graph,
@@ -87,7 +98,8 @@ pub fn count_shard(
         &options.for_estimators(),
         &timed,
     )?;
-    finish(Piece::Estimated { ln_factor, samples: Box::new(samples) }, split)
+    let vertices = question.graph.vertex_count();
+    finish(Piece::Estimated { ln_factor, vertices, samples: Box::new(samples) }, split)
 }
 
 fn absorb(hasher: &mut Sha256, numbers: impl IntoIterator<Item = usize>) {
@@ -176,13 +188,9 @@ pub fn merge(shards: &[Shard]) -> Result<Answer<Rational, Report>, MergeError> {
             _ => return Err(MergeError::OtherSplit(position)),
         }
     }
-    if let Piece::Estimated { ln_factor, .. } = first.piece {
-        // A shard does not know the number of vertices, but each adds about this much.
-        return Ok(Answer::Estimated(remainder::complete(
-            vsets_sis::merge(&all_samples)?,
-            ln_factor,
-            (4.0 * ln_factor.abs()).min(1e9) as usize,
-        )));
+    if let Piece::Estimated { ln_factor, vertices, .. } = first.piece {
+        let report = vsets_sis::merge(&all_samples)?;
+        return Ok(Answer::Estimated(remainder::complete(report, ln_factor, vertices)));
     }
     let missing: Vec<usize> = (1..)
         .zip(&positions)
@@ -194,5 +202,5 @@ pub fn merge(shards: &[Shard]) -> Result<Answer<Rational, Report>, MergeError> {
     }
     let numerator = product(factors.iter().map(|factor| factor.numer().clone()).chain(totals));
     let denominator = product(factors.iter().map(|factor| factor.denom().clone()));
-    Ok(Answer::Exact(lowest_terms(numerator, denominator, []), Engines::default()))
+    Ok(Answer::Exact(lowest_terms(numerator, denominator, None), Engines::default()))
 }

@@ -80,6 +80,22 @@ fn a_random_tree_agrees_with_the_textbook_recursion() {
 }
 
 #[test]
+fn hubs_with_thousands_of_leaves_keep_their_weights() {
+    // A cycle of four hubs, each with its own leaves.
+    let leaves = 3000;
+    let spokes = (0..4 * leaves).map(|leaf| (leaf % 4, 4 + leaf));
+    let graph = Graph::from_edges(4 + 4 * leaves, cycle(4).edges().chain(spokes));
+    let weights = Weights::Fugacity(fraction(2, 1));
+    let question = Question::new(&graph, Sets::IndependentSets).weighted(&weights);
+    let free = BigInt::from(3).pow(leaves as u32);
+    let expected = free.pow(4) + free.pow(3) * (4 * 2) + free.pow(2) * (2 * 4);
+    assert_eq!(exact_count(&question, &by(Method::Exact)).to_integer(), expected);
+
+    let chances = marginals(&question, &by(Method::Exact), &Control::default());
+    assert!(chances.unwrap().exact().unwrap()[4..].iter().all(|p| (p - 2.0 / 3.0).abs() < 1e-11));
+}
+
+#[test]
 fn two_phases_are_a_closed_form() {
     let cliques = product(&edgeless(60), &complete(10));
     let expected = BigInt::from(11).pow(60) + BigInt::from(2).pow(212) - 1;
@@ -95,6 +111,66 @@ fn small_covers_of_a_large_graph_are_quick() {
     let of_size = |size| count_of_size(&question, size, &Options::default(), &Control::default());
     let counts = [6, 7, 8].map(|size| of_size(size).unwrap().exact().unwrap());
     assert_eq!(counts, [0, 4, 4 * 5 * 3999 + 4].map(|count| fraction(count, 1)));
+}
+
+/// Row `n` of Pascal's triangle.
+fn binomials(n: usize) -> Vec<BigInt> {
+    let next = |ways: &mut BigInt, k: usize| {
+        let next = &*ways * (n - k) / (k + 1);
+        Some(std::mem::replace(ways, next))
+    };
+    (0..=n).scan(BigInt::from(1), next).collect()
+}
+
+#[test]
+fn long_polynomials_are_binomial() {
+    let (n, fugacity) = (600, fraction(-3, 10));
+    let (graph, weights) =
+        (product(&edgeless(n), &complete(3)), Weights::Fugacity(fugacity.clone()));
+    let question = Question::new(&graph, Sets::IndependentSets).weighted(&weights);
+    let counts = count_by_size(&question, &by(Method::Exact), &Control::default());
+    let each = fugacity * BigInt::from(3);
+    let expected = (0..).zip(binomials(n)).map(|(k, ways)| each.pow(k) * ways);
+    assert_eq!(counts.unwrap().exact(), Some(expected.collect()));
+}
+
+#[test]
+fn one_size_of_huge_stars_is_a_sum_of_binomials() {
+    let of_size = |graph: &Graph, of, size| {
+        let answer = count_of_size(
+            &Question::new(graph, of),
+            size,
+            &Options::default(),
+            &Control::default(),
+        );
+        answer.unwrap().exact().unwrap().to_integer()
+    };
+    let (one, both) = (binomials(12_000), binomials(24_000));
+    assert_eq!(of_size(&star(24_001), Sets::Covers, 12_001), both[12_000]);
+
+    // Two stars with their centres joined, beside a pentagon.
+    let stars = product(&edgeless(2), &star(12_001));
+    let centres: Vec<usize> = stars.vertices().filter(|&v| stars.degree(v) > 1).collect();
+    let joined = Graph::from_edges(24_002, stars.edges().chain([(centres[0], centres[1])]));
+    let graph = disjoint_union(&joined, &cycle(5));
+    let in_stars = |k: usize| &both[k] + one.get(k - 1).map_or(BigInt::ZERO, |ways| ways * 2);
+    for size in [5000, 12_002, 20_000] {
+        let expected = in_stars(size) + (in_stars(size - 1) + in_stars(size - 2)) * 5;
+        assert_eq!(of_size(&graph, Sets::IndependentSets, size), expected);
+    }
+}
+
+#[test]
+fn the_cliques_of_a_large_wheel_do_not_read_the_hub_for_each_spoke() {
+    let n = 200_000;
+    let wheel = join(&edgeless(1), &cycle(n));
+    let counts = count_by_size(
+        &Question::new(&wheel, Sets::Cliques),
+        &Options::default(),
+        &Control::default(),
+    );
+    let expected = [1, n + 1, 2 * n, n].map(|count| fraction(count as i64, 1));
+    assert_eq!(counts.unwrap().exact().unwrap(), expected);
 }
 
 #[test]

@@ -48,6 +48,19 @@ fn estimated_shards_merge_to_a_right_interval() {
 }
 
 #[test]
+fn a_merged_estimate_allows_for_the_rounding_of_every_vertex() {
+    // The factor is near one, so its size says nothing of how many floats went into it.
+    let (n, weight) = (20_000, fraction(1, 1_000_000));
+    let (graph, weights) = (generators::edgeless(n), Weights::Fugacity(weight));
+    let question = Question::new(&graph, Sets::IndependentSets).weighted(&weights);
+    let Ok(Answer::Estimated(report)) = merge(&shards(&question, 2, &by(Method::Estimate))) else {
+        panic!("no estimate")
+    };
+    let [low, high] = report.estimate.unwrap().ln_interval;
+    assert!((low..high).contains(&(n as f64 * 1e-6f64.ln_1p())) && high - low < 1e-6);
+}
+
+#[test]
 fn foreign_repeated_and_missing_shards_are_refused() {
     let (graph, other) = (generators::grid(5, 5), generators::grid(5, 6));
     let ours = shards(&Question::new(&graph, Sets::Covers), 4, &Options::default());
