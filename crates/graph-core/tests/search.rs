@@ -45,7 +45,8 @@ fn solution_of_size(
     let clauses = search::clauses(graph, concept, budget)?;
     let allowed: Vec<_> = (0..n).filter(|v| !avoids.contains(v)).collect();
     let units = contains.iter().map(std::slice::from_ref);
-    let search = HittingSetSearch::new(n, clauses.iter().map(Vec::as_slice).chain(units));
+    let search =
+        HittingSetSearch::new(n, clauses.iter().map(Vec::as_slice).chain(units), budget.control())?;
     search.find(size, &allowed, budget)
 }
 

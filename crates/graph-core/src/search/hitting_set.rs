@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::{Budget, SearchError};
-use crate::VertexSet;
+use crate::{Control, Stopped, VertexSet};
 
 /// Answers many questions about the sets that meet every one of some sets of vertices, the clauses.
 ///
@@ -20,17 +20,22 @@ pub struct HittingSetSearch {
 
 impl HittingSetSearch {
     /// Prepares to search the vertices `0..vertices`, which the clauses must keep to.
-    pub fn new<'a>(vertices: usize, clauses: impl IntoIterator<Item = &'a [usize]>) -> Self {
+    pub fn new<'a>(
+        vertices: usize,
+        clauses: impl IntoIterator<Item = &'a [usize]>,
+        control: &Control,
+    ) -> Result<Self, Stopped> {
         let mut clauses: Vec<_> = clauses.into_iter().map(<[usize]>::to_vec).collect();
         // Short clauses first make the packing bound stronger.
         clauses.sort_by_key(Vec::len);
         let mut occurrences = vec![Vec::new(); vertices];
         for (index, clause) in clauses.iter_mut().enumerate() {
+            control.check()?;
             clause.sort_unstable();
             clause.dedup();
             clause.iter().for_each(|&v| occurrences[v].push(index));
         }
-        Self { clauses, occurrences }
+        Ok(Self { clauses, occurrences })
     }
 
     /// Exactly `size` of the distinct vertices `allowed` that meet every clause. Earlier vertices

@@ -1,25 +1,32 @@
 //! Lists of minimal covers and of minimal closed neighbourhoods.
 
 use super::{Budget, IndependentSetSearch, SearchError};
-use crate::{Graph, VertexSet};
+use crate::{Control, Graph, Stopped, VertexSet};
 
 /// The distinct closed neighbourhoods that contain no other, each in increasing order.
 ///
 /// A set is dominating exactly when it meets them all, and two graphs have the same dominating sets
 /// exactly when they have the same of these.
-pub fn minimal_closed_neighborhoods(graph: &Graph) -> Vec<Vec<usize>> {
+pub fn minimal_closed_neighborhoods(
+    graph: &Graph,
+    control: &Control,
+) -> Result<Vec<Vec<usize>>, Stopped> {
     // N[u] can lie within N[v] only if u is beside v. Of equal ones the least vertex stays.
     let displaces = |u: usize, v: usize| {
         (graph.degree(u), u) < (graph.degree(v), v)
             && graph.neighbors(u).all(|w| w == v || graph.has_edge(v, w))
     };
-    let kept = graph.vertices().filter(|&v| !graph.neighbors(v).any(|u| displaces(u, v)));
-    kept.map(|v| {
-        let mut closed: Vec<_> = graph.neighbors(v).collect();
-        closed.insert(closed.partition_point(|&u| u < v), v);
-        closed
-    })
-    .collect()
+    let mut kept = Vec::new();
+    for v in graph.vertices() {
+        control.check()?;
+        if !graph.neighbors(v).any(|u| displaces(u, v)) {
+            let mut closed: Vec<_> = graph.neighbors(v).chain([v]).collect();
+            let place = graph.neighbor_slice(v).partition_point(|&u| (u as usize) < v);
+            closed[place..].rotate_right(1);
+            kept.push(closed);
+        }
+    }
+    Ok(kept)
 }
 
 /// The minimal vertex covers with at most `max_size` vertices, each in increasing order.

@@ -49,7 +49,7 @@ pub fn clauses(
     Ok(match concept {
         Concept::Cover | Concept::IndependentSet => pairs(graph),
         Concept::Clique => pairs(&graph.complement()),
-        Concept::DominatingSet => minimal_closed_neighborhoods(graph),
+        Concept::DominatingSet => minimal_closed_neighborhoods(graph, budget.control())?,
         Concept::FeedbackSet => cycles::chordless_cycles(graph, budget)?,
     })
 }

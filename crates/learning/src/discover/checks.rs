@@ -107,7 +107,7 @@ impl Learner<'_> {
     /// Sees every cleared pair and single work once more, in a few large sets.
     fn last_pass(&mut self) -> Result<(), Doubt> {
         self.control.report("last pass", None);
-        let mut unseen = OpenPairs::among(&self.space.free);
+        let mut unseen = OpenPairs::among(&self.space.free, self.control)?;
         let mut positives = self.positives()?.into_iter();
         let masses = Masses::even(jitter(self.space.free.universe(), &mut self.random));
         let jobs = self.options.jobs.get();

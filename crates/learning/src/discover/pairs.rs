@@ -1,20 +1,38 @@
 //! The pairs and single items that no test has decided yet.
 
-use vsets_graph_core::VertexSet;
+use vsets_graph_core::{Control, Stopped, VertexSet};
 
 /// A symmetric bit matrix. Its diagonal stands for the single items.
+#[derive(Default)]
 pub struct OpenPairs {
     rows: Vec<VertexSet>,
     row_lengths: Vec<usize>,
 }
 
 impl OpenPairs {
-    /// Every pair and single of `items`.
-    pub fn among(items: &VertexSet) -> Self {
-        let none = VertexSet::empty(items.universe());
-        let row = |v| if items.contains(v) { items.clone() } else { none.clone() };
-        let rows: Vec<_> = (0..items.universe()).map(row).collect();
-        Self { row_lengths: rows.iter().map(VertexSet::len).collect(), rows }
+    /// Every pair and single of `items`. For 100,000 items, getting the memory takes seconds.
+    pub fn among(items: &VertexSet, control: &Control) -> Result<Self, Stopped> {
+        let n = items.universe();
+        let mut open = Self { rows: Vec::with_capacity(n), row_lengths: vec![items.len(); n] };
+        for _ in 0..n {
+            control.check()?;
+            open.rows.push(items.clone());
+        }
+        open.reopen(items);
+        Ok(open)
+    }
+
+    /// Starts again from every pair and single of `items`.
+    pub fn reopen(&mut self, items: &VertexSet) {
+        let length = items.len();
+        for (v, (row, row_length)) in self.rows.iter_mut().zip(&mut self.row_lengths).enumerate() {
+            if !items.contains(v) {
+                row.clear();
+            } else if *row_length < length {
+                row.union_with(items);
+            }
+            *row_length = if items.contains(v) { length } else { 0 };
+        }
     }
 
     pub fn row(&self, v: usize) -> &VertexSet {

@@ -31,6 +31,7 @@ pub struct Learner<'a> {
     pub unexplained: usize,
     /// Whether the last open pair of a lead is blamed without a test of its own.
     pub infers_pairs: bool,
+    /// Empty until [`begin`](Self::begin).
     open: OpenPairs,
     jitter: Vec<f32>,
     /// The tests that the search has chosen. Repeats and checks are not among them.
@@ -67,7 +68,7 @@ impl<'a> Learner<'a> {
             leads: VecDeque::new(),
             unexplained: 0,
             infers_pairs: false,
-            open: OpenPairs::among(&space.free),
+            open: OpenPairs::default(),
             probes: 0,
             inherited: 0,
         }
@@ -76,6 +77,7 @@ impl<'a> Learner<'a> {
     /// Tests all items, then the fewest, then the suspects.
     pub fn begin(&mut self) -> Result<(), Doubt> {
         let space = self.space;
+        self.open = OpenPairs::among(&space.free, self.control)?;
         self.ledger.adopt(&self.options.known)?;
         self.rebuild();
         let mut failures: Vec<_> = self.ledger.failing().map(|entry| entry.set.clone()).collect();
@@ -327,7 +329,7 @@ impl<'a> Learner<'a> {
 
     fn rebuild(&mut self) {
         self.ledger.revised = false;
-        self.open = OpenPairs::among(&self.space.free);
+        self.open.reopen(&self.space.free);
         self.ledger.working().for_each(|entry| self.open.close_within(&entry.set));
         self.keep_conflicts(|_| true);
     }

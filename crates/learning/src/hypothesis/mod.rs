@@ -163,12 +163,14 @@ mod tests {
 
     #[test]
     fn every_store_agrees_with_a_plain_matrix() {
-        let (n, mut random) = (150, random::stream(1, &[]));
+        let (n, mut random) = (300, random::stream(1, &[]));
         let mut plain = BitGraph::edgeless(n).complement();
         let mut graph = Hypothesis::complete(n);
         let mut rounds_in_lists = 0;
         while graph.edge_count() > 0 {
-            let set = VertexSet::from_vertices(n, (0..n).filter(|_| random.random_bool(0.3)));
+            // Some of the sets hold more hubs than one batch of rows.
+            let share = if graph.edge_count() > 20_000 { 0.5 } else { 0.35 };
+            let set = VertexSet::from_vertices(n, (0..n).filter(|_| random.random_bool(share)));
             let expected = Graph::from(&plain);
             assert_eq!(graph.to_graph().unwrap(), expected);
             assert_eq!(graph.edge_count(), expected.edge_count() as u64);

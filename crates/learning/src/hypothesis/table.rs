@@ -1,5 +1,6 @@
 //! A dense graph as a row of bits for each vertex of a cover.
 
+use vsets_graph_core::bits::ones;
 use vsets_graph_core::{Control, Stopped, VertexSet};
 
 use super::check_room;
@@ -40,18 +41,22 @@ impl Table {
     ) -> Result<u64, Stopped> {
         let mut others = set.clone();
         others.difference_with(&self.hubs);
+        let members: Vec<_> = self.hubs.intersection(set).collect();
         let mut ends = 0;
-        for hub in self.hubs.intersection(set) {
-            control.check()?;
-            let row = &mut self.rows[hub];
-            let lost = row.intersection_len(set);
-            degrees[hub] -= lost;
+        let mut lower = |v: usize, lost: usize| {
+            degrees[v] -= lost;
             ends += lost as u64;
-            row.intersection(&others).for_each(|v| {
-                degrees[v] -= 1;
-                ends += 1;
-            });
-            row.difference_with(set);
+        };
+        for batch in members.chunks(Columns::MAX_ROWS) {
+            control.check()?;
+            let mut columns = Columns::new(&others, batch.len());
+            for &hub in batch {
+                let row = &mut self.rows[hub];
+                lower(hub, row.intersection_len(set));
+                columns.add(row);
+                row.difference_with(set);
+            }
+            columns.for_each(&mut lower);
         }
         Ok(ends)
     }
@@ -107,5 +112,42 @@ impl Table {
             lists[hub] = list;
         }
         Ok(lists)
+    }
+}
+
+/// How many rows hold each of some vertices, as one plane of bits for each binary digit. Counting
+/// vertex by vertex took most of the time on 100,000 vertices.
+struct Columns<'a> {
+    vertices: &'a [usize],
+    planes: Vec<Vec<usize>>,
+    carry: Vec<usize>,
+}
+
+impl<'a> Columns<'a> {
+    const MAX_ROWS: usize = 63;
+
+    fn new(vertices: &'a VertexSet, rows: usize) -> Self {
+        let zeros = vec![0; vertices.words().len()];
+        let planes = vec![zeros.clone(); rows.ilog2() as usize + 1];
+        Self { vertices: vertices.words(), planes, carry: zeros }
+    }
+
+    fn add(&mut self, row: &VertexSet) {
+        self.carry.copy_from_slice(row.words());
+        for plane in &mut self.planes {
+            for (digit, carry) in plane.iter_mut().zip(&mut self.carry) {
+                (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
+            }
+        }
+    }
+
+    /// Visits each vertex with each power of two that its count is made of.
+    fn for_each(self, mut visit: impl FnMut(usize, usize)) {
+        for (power, plane) in self.planes.iter().enumerate() {
+            for (at, (digits, wanted)) in plane.iter().zip(self.vertices).enumerate() {
+                let first = at * usize::BITS as usize;
+                ones((digits & wanted) as u64).for_each(|bit| visit(first + bit, 1 << power));
+            }
+        }
     }
 }

@@ -33,18 +33,22 @@ impl ClauseTarget {
     pub(super) fn new(graph: &Graph, family: Family, budget: &mut Budget) -> Result<Self, Error> {
         let vertices = graph.vertex_count();
         let clauses = search::clauses(graph, family.concept, budget)?;
-        let search = || HittingSetSearch::new(vertices, clauses.iter().map(Vec::as_slice));
-        let mut frequencies = vec![0; vertices];
-        clauses.iter().flatten().for_each(|&v| frequencies[v] += 1);
-        Ok(Self {
-            vertices,
-            positions: clauses.iter().cloned().zip(0..).collect(),
-            sized: family.size.map(|size| (size, search())),
-            implied: FxHashSet::default(),
-            frequencies,
-            last_failure: None,
-            clauses,
-        })
+        let (mut positions, mut frequencies) = (FxHashMap::default(), vec![0; vertices]);
+        positions.reserve(clauses.len());
+        for (position, clause) in clauses.iter().enumerate() {
+            budget.control().check()?;
+            positions.insert(clause.clone(), position);
+            clause.iter().for_each(|&v| frequencies[v] += 1);
+        }
+        let sized = match family.size {
+            Some(size) => {
+                let clauses = clauses.iter().map(Vec::as_slice);
+                Some((size, HittingSetSearch::new(vertices, clauses, budget.control())?))
+            }
+            None => None,
+        };
+        let implied = FxHashSet::default();
+        Ok(Self { vertices, clauses, positions, sized, implied, frequencies, last_failure: None })
     }
 
     /// Whether `set` is a solution, if it holds the last non-solution. Learners grow that by their
@@ -94,10 +98,18 @@ impl ClauseTarget {
                 }
                 None => extend(hypothesis.iter().copied(), &avoided, chooser),
                 Some((size, search)) => {
-                    let of_hypothesis =
-                        || HittingSetSearch::new(self.vertices, hypothesis.iter().copied());
-                    let search =
-                        if positive { search } else { rival.get_or_insert_with(of_hypothesis) };
+                    let search = match &mut rival {
+                        _ if positive => search,
+                        Some(rival) => rival,
+                        none => {
+                            let clauses = hypothesis.iter().copied();
+                            none.insert(HittingSetSearch::new(
+                                self.vertices,
+                                clauses,
+                                budget.control(),
+                            )?)
+                        }
+                    };
                     search.find(*size, &self.preference(&avoided, chooser), budget)?
                 }
             };

@@ -23,7 +23,7 @@ pub fn examples(graph: &Graph, max_volume: u64, control: &Control) -> Result<Exa
             "there are at least 2^{matched} minimal dominating sets of {matched} or more vertices"
         )
     })?;
-    let clauses = minimal_closed_neighborhoods(graph);
+    let clauses = minimal_closed_neighborhoods(graph, control)?;
     let negative_volume: usize = clauses.iter().map(|clause| n - clause.len()).sum();
     check_volume(negative_volume as f64, max_volume, || {
         format!("the {} negative examples would list {negative_volume} vertices", clauses.len())

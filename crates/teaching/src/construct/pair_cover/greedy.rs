@@ -100,7 +100,7 @@ fn cover_listing(
             let pace = Pace::new(graph, has_hubs, known.max(sets.len() + 1));
             let likely_size = sets.last().map_or(graph.vertex_count(), VertexSet::len);
             let max_size = problem.size().unwrap_or(usize::MAX);
-            let picks = open.pick_set(graph, max_size, pace, likely_size);
+            let picks = open.pick_set(graph, max_size, pace, likely_size, control)?;
             let set = problem.complete(&picks, control)?;
             open.close(&set);
             sets.push(set);
@@ -168,7 +168,8 @@ impl OpenPairs {
         max_size: usize,
         pace: Pace,
         likely_size: usize,
-    ) -> Vec<usize> {
+        control: &Control,
+    ) -> Result<Vec<usize>, Error> {
         let n = graph.vertex_count();
         let mut picks = Vec::new();
         let mut is_taken = vec![false; n];
@@ -176,6 +177,7 @@ impl OpenPairs {
         let is_active = |&v: &usize| !self.partners[v].is_empty();
         let mut candidates: Vec<_> = graph.vertices().filter(is_active).map(|v| (0.0, v)).collect();
         while !candidates.is_empty() && picks.len() < max_size {
+            control.check()?;
             let prospect = if picks.len() == 1 { 0.0 } else { PROSPECT };
             let mut degrees = 0;
             for (score, v) in &mut candidates {
@@ -215,7 +217,7 @@ impl OpenPairs {
                 graph.neighbors(v).for_each(|u| is_taken[u] = true);
             }
         }
-        picks
+        Ok(picks)
     }
 
     fn close(&mut self, set: &VertexSet) {

@@ -19,7 +19,9 @@ pub fn of_positives(
     control: &Control,
 ) -> Result<usize, Stopped> {
     let packing = conflicting_pairs(graph, control)?.len();
-    Ok(packing.max(by_counting(graph, max_size)).max(by_induced_matching(graph)))
+    let counted = by_counting(graph, max_size);
+    control.check()?;
+    Ok(packing.max(counted).max(by_induced_matching(graph)))
 }
 
 /// An independent set has at most one vertex from each clique of a partition, say a vertices in
