@@ -72,8 +72,14 @@ impl<'a> Setup<'a> {
     pub fn play_graph(&'a self, Input { graph, labels, .. }: &'a Input) -> Outcome<Game<'a>> {
         self.check(graph.vertex_count())?;
         let teacher = Teacher::new(graph, self.family, self.args.teacher, self.session.seed);
-        let teacher = teacher.map_err(Failure::input)?;
-        self.play(teacher.with_budget(self.args.budget, &self.control), labels)
+        let mut teacher =
+            teacher.map_err(Failure::input)?.with_budget(self.args.budget, &self.control);
+        let game = self.play(&mut teacher, labels);
+        if self.session.control.check().is_err() {
+            // Freeing millions of clauses would take the time that is left for the report.
+            std::mem::forget(teacher);
+        }
+        game
     }
 
     /// Plays with the transcript, if there is one, open. Only its file can make this fail.
