@@ -25,15 +25,21 @@ impl HittingSetSearch {
         clauses: impl IntoIterator<Item = &'a [usize]>,
         control: &Control,
     ) -> Result<Self, Stopped> {
-        let mut clauses: Vec<_> = clauses.into_iter().map(<[usize]>::to_vec).collect();
+        let mut given: Vec<_> = clauses.into_iter().collect();
         // Short clauses first make the packing bound stronger.
-        clauses.sort_by_key(Vec::len);
-        let mut occurrences = vec![Vec::new(); vertices];
-        for (index, clause) in clauses.iter_mut().enumerate() {
+        given.sort_by_key(|clause| clause.len());
+        // Lists that are made in order and never move are several times quicker to build and free.
+        let mut counts = vec![0; vertices];
+        given.iter().copied().flatten().for_each(|&v| counts[v] += 1);
+        let mut occurrences: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
+        let mut clauses = Vec::with_capacity(given.len());
+        for (index, clause) in given.into_iter().enumerate() {
             control.check()?;
+            let mut clause = clause.to_vec();
             clause.sort_unstable();
             clause.dedup();
             clause.iter().for_each(|&v| occurrences[v].push(index));
+            clauses.push(clause);
         }
         Ok(Self { clauses, occurrences })
     }

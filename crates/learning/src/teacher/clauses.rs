@@ -4,10 +4,11 @@
 //! fixed size, that is so exactly when all the other vertices together are a solution.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use vsets_graph_core::search::{self, Budget, HittingSetSearch};
 use vsets_graph_core::{Family, Graph, VertexSet};
 
@@ -19,7 +20,8 @@ use crate::oracle::Counterexample;
 pub(super) struct ClauseTarget {
     vertices: usize,
     clauses: Vec<Vec<usize>>,
-    positions: FxHashMap<Vec<usize>, usize>,
+    /// The position of each clause by its hash. One that a collision hides is merely searched for.
+    positions: FxHashMap<u64, usize>,
     sized: Option<(usize, HittingSetSearch)>,
     /// Clauses of past hypotheses that every solution was found to meet.
     implied: FxHashSet<Vec<usize>>,
@@ -37,7 +39,7 @@ impl ClauseTarget {
         positions.reserve(clauses.len());
         for (position, clause) in clauses.iter().enumerate() {
             budget.control().check()?;
-            positions.insert(clause.clone(), position);
+            positions.insert(FxBuildHasher.hash_one(clause.as_slice()), position);
             clause.iter().for_each(|&v| frequencies[v] += 1);
         }
         let sized = match family.size {
@@ -73,7 +75,8 @@ impl ClauseTarget {
         let mut candidates = Vec::new();
         let mut shared = vec![false; self.clauses.len()];
         for &clause in hypothesis {
-            match self.positions.get(clause) {
+            let position = self.positions.get(&FxBuildHasher.hash_one(clause));
+            match position.filter(|&&position| self.clauses[position] == clause) {
                 Some(&position) => shared[position] = true,
                 None if self.implied.contains(clause) => {}
                 None => candidates.push((clause, true)),
