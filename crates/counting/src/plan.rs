@@ -109,16 +109,16 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
     for round in 0.. {
         let patience = if flat && search.spent > STAGNATION * last_gain { 0.2 } else { 1.0 };
         let left = patience * setting.search_limit(&best) - search.spent;
-        let max_ticks = if round == 0 || round < Search::FIRST_ROUNDS && best.ticks > setting.budget
-        {
-            // Enough for a narrow graph of this size.
-            let share = 0.3 * best.ticks / setting.searchers.pow(2) as f64;
-            share.min(2e7 + 2000.0 * n as f64).min(setting.budget)
-        } else if left > MIN_ROUND_PER_VERTEX * n as f64 && setting.control.check().is_ok() {
-            left.max(0.3 * search.spent)
-        } else {
-            break;
-        };
+        let max_ticks =
+            if round == 0 || round < Search::FIRST_ROUNDS && best.ticks >= setting.budget {
+                // Enough for a narrow graph of this size.
+                let share = 0.3 * best.ticks / setting.searchers.pow(2) as f64;
+                share.min(2e7 + 2000.0 * n as f64).min(setting.budget)
+            } else if left > MIN_ROUND_PER_VERTEX * n as f64 && setting.control.check().is_ok() {
+                left.max(0.3 * search.spent)
+            } else {
+                break;
+            };
         let ceiling = best.ticks.min(setting.budget * MAX_GAIN);
         for found in search.round(graph, round, max_ticks, ceiling, setting.control) {
             let (ticks, bytes) = sweep::cost(&found.load, n, setting.value_bytes);
@@ -161,6 +161,9 @@ impl Search {
     const GIVE_UP: f64 = 30.0;
     /// After these rounds every kind of order has had a try.
     const FIRST_ROUNDS: u64 = 3;
+    /// On fewer vertices a beam search finds its way along a narrow graph.
+    const MIN_LONG_VERTICES: usize = 1000;
+    const MIN_HUB_DEGREE: usize = 64;
 
     fn new(spent: f64) -> Self {
         Self {
@@ -175,14 +178,21 @@ impl Search {
         self.front.1.min(self.eliminated)
     }
 
-    fn strategies(&self, round: u64, max_ticks: f64) -> Vec<Strategy> {
+    /// The order without any search that has a chance on this graph.
+    fn plain_order(graph: &Graph) -> Strategy {
+        let may_be_long = graph.vertex_count() >= Self::MIN_LONG_VERTICES
+            && graph.vertices().all(|v| graph.degree(v) < Self::MIN_HUB_DEGREE);
+        if may_be_long { Strategy::Levels } else { Strategy::ByDegree }
+    }
+
+    fn strategies(&self, graph: &Graph, round: u64, max_ticks: f64) -> Vec<Strategy> {
         let width = ((0.2 * self.spent).min(0.4 * max_ticks) / self.ticks_per_width)
             .clamp(1.0, 4096.0) as usize;
         match round {
             0 => vec![Strategy::FewestNeighbors],
             1 => vec![Strategy::Front(1), Strategy::LeastFill],
-            2 if self.front.0.is_empty() => vec![Strategy::ByDegree],
-            2 => vec![Strategy::ByDegree, Strategy::TurnedFront(width)],
+            2 if self.front.0.is_empty() => vec![Self::plain_order(graph)],
+            2 => vec![Self::plain_order(graph), Strategy::TurnedFront(width)],
             _ if self.front.1 > Self::GIVE_UP * self.eliminated => vec![Strategy::LeastFill; 2],
             _ if round.is_multiple_of(2) && self.eliminated < Self::GIVE_UP * self.front.1 => {
                 vec![Strategy::LeastFill, Strategy::TurnedFront(width)]
@@ -201,7 +211,7 @@ impl Search {
         ceiling: f64,
         control: &Control,
     ) -> Vec<Found> {
-        let strategies = self.strategies(round, max_ticks);
+        let strategies = self.strategies(graph, round, max_ticks);
         let to_beat = (ceiling / sweep::MIN_TICKS_PER_STATE).min(self.fewest_states());
         let attempt = |index: usize| {
             let (strategy, seed) = (strategies[index], 2 * round + index as u64);
@@ -221,11 +231,12 @@ impl Search {
             let Some(mut found) = found else { continue };
             if let Strategy::Front(width) | Strategy::TurnedFront(width) = strategy {
                 self.ticks_per_width = self.ticks_per_width.min(ticks / width as f64);
-                if found.load.states < self.front.1 {
-                    self.front = (std::mem::take(&mut found.order), found.load.states);
-                }
-            } else {
+            }
+            if !matches!(strategy, Strategy::Levels | Strategy::Front(_) | Strategy::TurnedFront(_))
+            {
                 self.eliminated = self.eliminated.min(found.load.states);
+            } else if found.load.states < self.front.1 {
+                self.front = (std::mem::take(&mut found.order), found.load.states);
             }
             trees.push(found);
         }

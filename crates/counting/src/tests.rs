@@ -73,6 +73,7 @@ fn trees(graph: &Graph, seed: u64) -> Vec<Tree> {
         Strategy::FewestNeighbors,
         Strategy::LeastFill,
         Strategy::ByDegree,
+        Strategy::Levels,
         Strategy::Front(3),
         Strategy::TurnedFront(2),
     ];

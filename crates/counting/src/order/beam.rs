@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use vsets_graph_core::Graph;
 use vsets_graph_core::random::Random;
 
+use super::levels::far_vertex;
 use super::{Allowance, MAX_SEPARATOR, ln_states_per_vertex};
 
 /// How many next vertices of each front get a full evaluation.
@@ -217,22 +218,4 @@ pub(super) fn order(
     let mut order: Vec<usize> = backwards.map(|(_, v)| v as usize).collect();
     order.reverse();
     Some(order)
-}
-
-/// A vertex about as far from the others as any: the end of two breadth-first searches.
-fn far_vertex(graph: &Graph, start: usize) -> usize {
-    (0..2).fold(start, |root, _| {
-        let mut seen = vec![false; graph.vertex_count()];
-        seen[root] = true;
-        let mut level = vec![root];
-        loop {
-            let reached = level.iter().flat_map(|&v| graph.neighbors(v));
-            let next: Vec<_> =
-                reached.filter(|&u| !std::mem::replace(&mut seen[u], true)).collect();
-            if next.is_empty() {
-                return level.into_iter().min_by_key(|&v| graph.degree(v)).unwrap_or(root);
-            }
-            level = next;
-        }
-    })
 }

@@ -2,6 +2,7 @@
 
 mod beam;
 mod elimination;
+mod levels;
 mod states;
 mod tree;
 
@@ -59,6 +60,8 @@ pub(crate) enum Strategy {
     LeastFill,
     /// Hubs first, for graphs that fall apart without them.
     ByDegree,
+    /// Breadth first, for long and narrow graphs.
+    Levels,
     /// A beam search of this width.
     Front(usize),
     /// Turns the best front around, keeps what was its end, and searches on from there. A front
@@ -106,6 +109,10 @@ impl Attempt<'_> {
                 let mut order: Vec<usize> = graph.vertices().collect();
                 order.sort_by_key(|&v| Reverse(graph.degree(v)));
                 order
+            }
+            Strategy::Levels => {
+                allowance.spend(30 * (graph.vertex_count() + graph.edge_count()))?;
+                levels::order(graph)
             }
             Strategy::Front(width) => beam::order(graph, &[], width, random, allowance)?,
             Strategy::TurnedFront(width) => {

@@ -65,6 +65,32 @@ fn long_narrow_graphs_follow_their_recurrences() {
 }
 
 #[test]
+fn a_long_strip_is_counted_exactly_under_any_labelling() {
+    // The transfer matrix of kings, over the columns with no two side by side.
+    let (rows, columns) = (8, 3000);
+    let masks: Vec<u32> = (0..1 << rows).filter(|mask| mask & mask << 1 == 0).collect();
+    let mut counts = vec![BigInt::from(1); masks.len()];
+    for _ in 1..columns {
+        let before = |&mask: &u32| {
+            let attacked = mask | mask << 1 | mask >> 1;
+            masks
+                .iter()
+                .zip(&counts)
+                .filter(|&(other, _)| other & attacked == 0)
+                .map(|(_, count)| count)
+                .sum()
+        };
+        counts = masks.iter().map(before).collect();
+    }
+    let expected: BigInt = counts.iter().sum();
+    for seed in 0..3 {
+        let graph = shuffled(&king(rows, columns), seed);
+        let count = exact_count(&Question::new(&graph, Sets::Covers), &Options::default());
+        assert_eq!(count.to_integer(), expected);
+    }
+}
+
+#[test]
 fn a_random_tree_agrees_with_the_textbook_recursion() {
     let n = 30_000;
     let graph = tree(n, 3);
