@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::Command;
+use crate::failure::Failure;
 use crate::session::{Session, SessionArgs};
 
 /// Count, sample, learn and teach the vertex covers and independent sets of graphs.
@@ -41,6 +42,12 @@ struct Cli {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     // The session ends first, so that its progress bar is gone before any message.
-    let outcome = Session::start(cli.session).and_then(|session| cli.command.run(&session));
+    let outcome = Session::start(cli.session).and_then(|session| {
+        cli.command.run(&session).map_err(|failure| match failure {
+            // Ctrl-C also ends the program that feeds a pipe, which is no fault of the input.
+            Failure::Input(_) if session.control.check().is_err() => Failure::Interrupted,
+            other => other,
+        })
+    });
     outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
 }

@@ -37,6 +37,7 @@ pub enum Job {
     Rung,
     Shard,
     Half,
+    Coupling,
 }
 
 impl<'a> Streams<'a> {

@@ -9,7 +9,7 @@ use crate::{Cli, output};
 
 /// Print a completion script for a shell
 ///
-/// For bash: vsets completions bash > ~/.local/share/bash-completion/completions/vsets
+/// For bash, add this to ~/.bashrc: eval "$(vsets completions bash)"
 #[derive(clap::Args)]
 pub struct Args {
     shell: Shell,

@@ -33,9 +33,12 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let path = &args.output;
     let name =
         if path == Path::new("-") { "standard output".into() } else { path.display().to_string() };
-    // Commas in a file named .tsv would mislead whatever reads it next.
-    let by_extension = Format::from_path(path).filter(|_| !name.to_lowercase().contains(".tsv"));
-    let format = args.to.or(by_extension).ok_or_else(|| {
+    if args.to.is_none() && name.to_lowercase().contains(".tsv") {
+        return Err(Failure::input(format!(
+            "{name}: tabs are read but not written; give --to csv for commas or --to edge-list for spaces"
+        )));
+    }
+    let format = args.to.or(Format::from_path(path)).ok_or_else(|| {
         let names = Format::WRITABLE.map(Format::name).join(", ");
         Failure::input(format!(
             "{name}: the name does not tell the format; give --to with one of {names}"

@@ -18,10 +18,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, _: &Session) -> Outcome {
+    // No page is written for `help`, so none may cite it.
+    let command = Cli::command().disable_help_subcommand(true);
     let Some(folder) = &args.folder else {
-        return output::to_stdout(|out| clap_mangen::Man::new(Cli::command()).render(out));
+        return output::to_stdout(|out| clap_mangen::Man::new(command).render(out));
     };
     std::fs::create_dir_all(folder)
-        .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+        .and_then(|()| clap_mangen::generate_to(command, folder))
         .map_err(|error| Failure::input(format!("{}: {error}", folder.display())))
 }

@@ -57,6 +57,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(problem: &Problem, Guidance { entrance, ceilings }: &Guidance<'_>) -> Self {
+        debug_assert!(entrance.is_none_or(|(favoured, floor)| floor.core.is_subset(favoured)));
         let (favoured, floor) = entrance.unzip();
         let graph = &problem.graph;
         let rounded = round_up(&problem.ln_weights);

@@ -10,10 +10,12 @@
 //! - [`pilot`] tunes the schedule.
 //! - [`annealer`] looks for sets that the chains fail to reach, and gives them [`cells`] of their
 //!   own, behind [`walls`].
+//! - [`coupling`] shows when chains are typical without their weights.
 
 pub mod annealer;
 pub mod cells;
 pub mod chains;
+pub mod coupling;
 pub mod lanes;
 pub mod layout;
 pub mod masks;

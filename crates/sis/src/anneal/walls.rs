@@ -2,8 +2,9 @@
 //!
 //! Without walls, part of a cell's weight lies on paths that visit a deeper phase and climb out
 //! again. Forward chains all but never take those, so the cell comes out low with a small variance.
-//! A vertex whose redraw could cross a wall keeps its state and does not count as free, which
-//! leaves the weight unbiased.
+//! A vertex whose redraw could cross a wall keeps its state and does not count as free. That
+//! leaves the weight unbiased, provided that a vertex is held in only while its fugacity is level:
+//! ceilings hold vertices out, and a floor stands only once its core has its full weight.
 
 use vsets_graph_core::VertexSet;
 

@@ -11,7 +11,7 @@ use crate::anneal::chains::any_of;
 use crate::anneal::lanes::{Lanes, PerLane};
 use crate::batches::Streams;
 use crate::problem::Problem;
-use crate::{Doubt, Error, Estimator, Options, Report};
+use crate::{Doubt, Error, Options, Report};
 
 const LOOKS: usize = 8;
 
@@ -39,7 +39,8 @@ pub fn estimate_marginals(
     options.validate()?;
     let problem = Problem::new(graph, ln_weights)?;
     let streams = Streams::new(options.seed, control);
-    let trial = Trial::new(problem.clone(), options, usize::MAX, &streams);
+    let mut trial = Trial::new(problem.clone(), options, usize::MAX, &streams);
+    trial.ensure_typical(&streams);
     let refusal =
         |report| Marginals { report, probabilities: Vec::new(), standard_errors: Vec::new() };
     let Ok(total) = &trial.report.estimate else { return Ok(refusal(trial.report)) };
@@ -48,11 +49,8 @@ pub fn estimate_marginals(
     let results = |sums: &Sums| -> Vec<_> {
         sums.shares().zip(&chances).map(|((free, error), p)| (p * free, p * error)).collect()
     };
-    // Weights too scattered for a mean would leave a single chain. Their sets are all but typical.
-    let weighted = total.estimator != Estimator::AnnealedLogNormal;
-    let batch = |random: &mut Random| {
-        free_sums(&trial, &problem.graph, total.ln_value, weighted, random, control)
-    };
+    let ln_unit = trial.mixing.map_or(total.ln_value, |mixing| mixing.ln_largest);
+    let batch = |random: &mut Random| free_sums(&trial, &problem.graph, ln_unit, random, control);
     let worst_error = |sums: &Sums| results(sums).iter().map(|it| 2.0 * it.1).fold(0.0, f64::max);
     let (sums, stopped) = trial.gather(options, &streams, batch, worst_error);
     let report = Report { stopped: stopped.or(trial.report.stopped), ..trial.report };
@@ -72,15 +70,12 @@ fn free_sums(
     trial: &Trial,
     graph: &Graph,
     ln_unit: f64,
-    weighted: bool,
     random: &mut Random,
     control: &Control,
 ) -> Result<Sums, Stopped> {
     let mut totals = [0.0; GROUPS];
     let mut frees = vec![[0f32; GROUPS]; graph.vertex_count()];
     trial.watch(LOOKS, ln_unit, random, control, |chains, weights| {
-        let weights =
-            if weighted { weights } else { weights.map(|weight| f64::from(weight > 0.0)) };
         totals.iter_mut().zip(by_group(&weights)).for_each(|(total, weight)| *total += weight);
         let (tables, states) = (subset_sums(&weights), chains.states());
         for (v, free) in frees.iter_mut().enumerate() {

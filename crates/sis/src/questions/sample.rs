@@ -11,12 +11,11 @@ use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Graph, Stopped, VertexSet};
 
 use super::by_size::Ladder;
-use crate::anneal::annealer::Annealer;
+use super::watch::Trial;
 use crate::anneal::lanes::{LANES, members};
 use crate::batches::{Job, Streams};
 use crate::problem::Problem;
-use crate::tally::mean;
-use crate::{Error, Estimator, Options, Report};
+use crate::{Error, Options, Report};
 
 /// An endless stream of approximately random independent sets, or none if trust was not earned.
 ///
@@ -32,7 +31,7 @@ pub struct Samples {
 }
 
 struct Rejection {
-    annealer: Annealer,
+    trial: Trial,
     ln_cap: f64,
     size: Option<usize>,
     /// The caller's number of each vertex, and how many the caller has.
@@ -59,19 +58,18 @@ pub fn sample(
     let ladder = Ladder::new(problem, &options, control);
     let rung =
         size.map_or_else(|| Ok(ladder.rung(0.0, &options, usize::MAX)), |size| ladder.aim(size));
-    let (mut report, annealer) = match rung {
-        Ok(rung) => (rung.trial.report, Some(rung.trial.annealer)),
+    let (report, source) = match rung.map(|rung| rung.trial) {
+        Ok(mut trial) => {
+            trial.ensure_typical(&Streams::new(options.seed, control));
+            let seen = std::mem::take(&mut trial.report.ln_weights);
+            let ln_largest = seen.into_iter().fold(f64::NEG_INFINITY, f64::max);
+            let ln_cap = trial.mixing.map_or(ln_largest, |mixing| mixing.ln_largest);
+            let (report, universe) = (trial.report.clone(), graph.vertex_count());
+            let source = Rejection { trial, ln_cap, size, original, universe };
+            (report.clone(), report.estimate.is_ok().then_some(source))
+        }
         Err(refusal) => (*refusal, None),
     };
-    let seen = std::mem::take(&mut report.ln_weights);
-    let source = annealer.zip(report.estimate.as_ref().ok()).map(|(annealer, total)| {
-        let ln_cap = match total.estimator {
-            // Too scattered to reject by, but on a graph this large the sets are all but typical.
-            Estimator::AnnealedLogNormal => mean(&seen),
-            _ => seen.iter().copied().fold(f64::NEG_INFINITY, f64::max),
-        };
-        Rejection { annealer, ln_cap, size, original, universe: graph.vertex_count() }
-    });
     let (seed, control) = (options.seed, control.clone());
     Ok(Samples { report, source, ready: VecDeque::new(), batches: 0, seed, control })
 }
@@ -79,7 +77,7 @@ pub fn sample(
 impl Rejection {
     fn batch(&self, random: &mut Random, control: &Control) -> Result<Vec<VertexSet>, Stopped> {
         let mut sets = Vec::new();
-        for (chains, within) in self.annealer.rise(random, control)? {
+        for (chains, within) in self.trial.draw(random, control)? {
             let (ln_weights, sizes) = (within.keep(chains.corrected_ln_weights()), chains.sizes());
             let states = chains.states();
             for lane in 0..LANES {

@@ -5,21 +5,28 @@ use vsets_graph_core::{Control, Stopped};
 
 use crate::anneal::annealer::Annealer;
 use crate::anneal::chains::Chains;
-use crate::anneal::lanes::{LANES, PerLane};
+use crate::anneal::coupling::{Mixing, couple};
+use crate::anneal::lanes::{LANES, Lanes, PerLane};
 use crate::batches::{Job, Streams, share_of_time};
 use crate::planner::Planner;
 use crate::problem::Problem;
 use crate::survey::Survey;
-use crate::{Options, Report};
+use crate::{Doubt, Estimator, Options, Report};
 
 /// Errors come from the scatter between groups of eight lanes.
 pub const GROUPS: usize = LANES / 8;
 pub type PerGroup = [f64; GROUPS];
 
+/// Coupled chains get this many times the sweeps of the annealer to meet.
+const COUPLING_PATIENCE: usize = 4;
+
 /// An annealer, and its report on the total.
 pub struct Trial {
     pub annealer: Annealer,
     pub report: Report,
+    /// If it is known, chains are run at the full weights and not annealed.
+    pub mixing: Option<Mixing>,
+    probes: Vec<Lanes>,
 }
 
 impl Trial {
@@ -31,10 +38,45 @@ impl Trial {
         let mut planner = Planner::new(&survey.problem, options, None, &survey.probes);
         planner.limit_sweeps(longest);
         let report = survey.solve(&mut planner, true, &streams);
-        Self { annealer: planner.annealer, report }
+        Self { annealer: planner.annealer, report, mixing: None, probes: survey.probes.states }
     }
 
-    /// Anneals one batch, and shows it to `see` before each of `looks` further sweeps. The weights
+    /// Weights too scattered for a mean would leave a single chain. Then this shows that chains are
+    /// typical without them, or else withdraws the estimate.
+    pub fn ensure_typical(&mut self, streams: &Streams) {
+        if !self
+            .report
+            .estimate
+            .as_ref()
+            .is_ok_and(|it| it.estimator == Estimator::AnnealedLogNormal)
+        {
+            return;
+        }
+        let (layout, random) =
+            (&self.annealer.pilots[0].layout, &mut streams.job(Job::Coupling).random(0));
+        let longest = COUPLING_PATIENCE * self.annealer.sweeps();
+        self.mixing = couple(layout, &self.probes, longest, random, streams.control).ok().flatten();
+        if self.mixing.is_none() {
+            self.report.estimate = Err(Doubt::OutOfReach);
+            self.report.stopped = streams.control.check().err().or(self.report.stopped);
+        }
+    }
+
+    /// One batch of chains for each cell, with the lanes that count.
+    pub fn draw(
+        &self,
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<Vec<(Chains<'_>, Lanes)>, Stopped> {
+        let Some(Mixing { sweeps, .. }) = self.mixing else {
+            return self.annealer.rise(random, control);
+        };
+        let mut chains = Chains::new(&self.annealer.pilots[0].layout);
+        chains.roam(sweeps, random, control)?;
+        Ok(vec![(chains, Lanes::ALL)])
+    }
+
+    /// Draws one batch, and shows it to `see` before each of `looks` further sweeps. The weights
     /// are in units of e^`ln_unit`, and shared out among the looks.
     pub fn watch(
         &self,
@@ -44,7 +86,7 @@ impl Trial {
         control: &Control,
         mut see: impl FnMut(&Chains<'_>, PerLane),
     ) -> Result<(), Stopped> {
-        for (mut chains, within) in self.annealer.rise(random, control)? {
+        for (mut chains, within) in self.draw(random, control)? {
             for _ in 0..looks {
                 let ln_weights = within.keep(chains.corrected_ln_weights());
                 see(&chains, ln_weights.map(|ln| (ln - ln_unit).exp() / looks as f64));
@@ -138,4 +180,40 @@ impl Sums {
 /// The total of each group.
 pub fn by_group(values: &PerLane) -> PerGroup {
     std::array::from_fn(|group| values[8 * group..][..8].iter().sum())
+}
+
+#[cfg(test)]
+mod tests {
+    use vsets_graph_core::Graph;
+    use vsets_graph_core::generators::{complete, disjoint_union, edgeless, join, product, torus};
+    use vsets_graph_core::random::stream;
+
+    use super::*;
+
+    /// A trial as a short time limit leaves it on a huge graph.
+    fn hurried(graph: &Graph) -> Trial {
+        let problem = Problem::new(graph, &vec![0.0; graph.vertex_count()]).unwrap();
+        let control = Control::default();
+        let streams = Streams::new(1, &control);
+        let mut trial = Trial::new(problem, &Options::default(), usize::MAX, &streams);
+        trial.report.estimate.as_mut().unwrap().estimator = Estimator::AnnealedLogNormal;
+        trial.ensure_typical(&streams);
+        trial
+    }
+
+    #[test]
+    fn chains_that_forget_their_start_give_the_density_of_hard_squares() {
+        let trial = hurried(&torus(40, 40));
+        assert!(trial.mixing.is_some() && trial.report.estimate.is_ok());
+        let batch = trial.draw(&mut stream(2, &[]), &Control::default()).unwrap();
+        let density = batch[0].0.sizes().iter().sum::<f64>() / (1600 * LANES) as f64;
+        assert!((density - 0.226_570_8).abs() < 0.002, "{density}");
+    }
+
+    #[test]
+    fn a_small_frozen_part_is_not_sampled_without_weights() {
+        let frozen = join(&edgeless(30), &product(&edgeless(10), &complete(7)));
+        let trial = hurried(&disjoint_union(&frozen, &torus(20, 20)));
+        assert_eq!(trial.report.estimate, Err(Doubt::OutOfReach));
+    }
 }
