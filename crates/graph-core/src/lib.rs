@@ -43,3 +43,7 @@ pub use family::Family;
 pub use graph::{Graph, GraphError};
 pub use labels::Labels;
 pub use vertex_set::VertexSet;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -41,3 +41,7 @@ pub use error::{Contradiction, Error};
 pub use hypothesis::Hypothesis;
 pub use scope::CONCEPTS;
 pub use teacher::{Adversary, Strategy, Teacher};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -52,3 +52,7 @@ pub use report::{Bounds, Check, Doubt, Estimate, Estimator, Report};
 pub use shard::{Shard, estimate_shard, merge};
 pub use survey::{estimate, estimate_with};
 pub use tally::ln_lower_bound;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

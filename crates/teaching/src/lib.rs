@@ -42,3 +42,7 @@ pub use examples::{Examples, Label};
 pub use scope::CONCEPTS;
 pub use set_list::SetList;
 pub use verify::{Rival, Verdict, verify};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
