@@ -1,11 +1,11 @@
 //! The stored form of a shard: one line of JSON.
 
-use std::io::Read;
 use std::path::Path;
 
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 use vsets_counting::{Piece, Shard, Share};
+use vsets_graph_core::io::read_bytes;
 
 use crate::failure::{Failure, Outcome};
 use crate::input;
@@ -90,16 +90,33 @@ impl ShardFile {
         Ok(Shard { share, job: self.job.clone(), split: self.split.clone(), piece })
     }
 
+    /// The first of the stored options in which this differs from `other`, with both values.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let fields = |file: &Self| {
+            let Subject { of, vertices, edges, weighted, .. } = &file.subject;
+            [
+                ("of", of.clone()),
+                ("vertices", vertices.to_string()),
+                ("edges", edges.to_string()),
+                ("weighted", weighted.to_string()),
+                ("shards", file.shards.to_string()),
+                ("exact", file.exact.to_string()),
+                // An exact count does not depend on the seed.
+                ("seed", if file.exact { String::new() } else { file.seed.to_string() }),
+            ]
+        };
+        let ((name, ours), (_, theirs)) =
+            fields(self).into_iter().zip(fields(other)).find(|(ours, theirs)| ours != theirs)?;
+        Some(format!("`{name}` is {ours} here and {theirs} there"))
+    }
+
     /// Each shard in a file, with its place as `file:line`. An empty file has none.
     pub fn read_all(path: &Path) -> Outcome<Vec<(String, Self)>> {
         let name = input::file_name(path);
-        let mut text = String::new();
-        let mut decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(input::open(path)?);
-        decoded
-            .read_to_string(&mut text)
-            .map_err(|error| Failure::input(format!("{name}: {error}")))?;
+        let bytes =
+            read_bytes(input::open(path)?).map_err(|error| Failure::Input(error.in_file(&name)))?;
+        // Files that were joined each bring their own byte-order mark.
+        let text = String::from_utf8_lossy(&bytes).replace('\u{feff}', "");
         let mut values = serde_json::Deserializer::from_str(&text).into_iter::<serde_json::Value>();
         let (mut shards, mut line, mut end) = (Vec::new(), 1, 0);
         while let Some(value) = values.next() {

@@ -62,7 +62,12 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
             (Finding::Unfinished(None), Err(Failure::no_answer(message)))
         }
         Err(error @ (MergeError::OtherJob(other) | MergeError::OtherSplit(other))) => {
-            return Err(located(other, &format!("this does not fit {}: {error}", places[0])));
+            let detail =
+                files[other].difference(first).map_or_else(String::new, |it| format!(" ({it})"));
+            return Err(located(
+                other,
+                &format!("this does not fit {}: {error}{detail}", places[0]),
+            ));
         }
         Err(MergeError::Duplicate([earlier, later])) => {
             let number = shards[later].share.number();

@@ -23,7 +23,10 @@ fn exact_shards_merge_and_missing_ones_are_named() {
         .stderr(contains("standard input:2: shard 2/3 is already in standard input:1"));
     merge(&[&shards[0], &shard("fixtures/grid8.gr", "2/3", "exact")])
         .code(2)
-        .stderr(contains("different graphs"));
+        .stderr(contains("different graphs"))
+        .stderr(contains("`edges` is 112 here and 192 there"));
+    let mark = "\u{feff}".as_bytes();
+    merge(&[mark, &shards[0], mark, &shards[1], &shards[2]]).success();
     merge(&[&shards[0], &shards[1][..40]])
         .code(2)
         .stderr(contains("standard input:2: not the JSON of a shard"));
