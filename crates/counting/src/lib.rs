@@ -64,3 +64,7 @@ pub use sizes::{count_by_size, count_of_size};
 pub use slice::Share;
 pub use solver::Engines;
 pub use total::count;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
