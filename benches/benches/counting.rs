@@ -17,9 +17,6 @@ fn main() {
     for (name, graph) in &graphs {
         let question = Question::new(graph, Sets::IndependentSets);
         let mut group = criterion.benchmark_group(*name);
-        group
-            .measurement_time(std::time::Duration::from_secs(1))
-            .warm_up_time(std::time::Duration::from_millis(200));
         group.bench_function("count", |bencher| {
             bencher.iter(|| count(&question, &options, &control))
         });

@@ -15,6 +15,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("teaching", &["teaching"]),
 ];
 
+/// Criterion's defaults would spend ten minutes on calls that vary by a few percent.
+const CRITERION_OPTIONS: &[&str] = &["--warm-up-time", "0.2", "--measurement-time", "1"];
+
 pub fn run(args: &[&str]) -> Result<()> {
     let (name, flags) = match args {
         [name, flags @ ..] if !name.starts_with('-') => (Some(*name), flags),
@@ -38,7 +41,8 @@ pub fn run(args: &[&str]) -> Result<()> {
 
     cargo("build", &["--release", "--package", "vsets"])?;
     for layer in layers {
-        cargo("bench", &["--package", "vsets-benches", "--bench", layer])?;
+        let target = ["--package", "vsets-benches", "--bench", layer, "--"];
+        cargo("bench", &[&target, CRITERION_OPTIONS].concat())?;
     }
     for table in tables {
         let target = ["--quiet", "--release", "--package", "vsets-benches", "--bin", table, "--"];

@@ -72,7 +72,7 @@ mod tests {
             let wall = Wall { core: VertexSet::from_vertices(8, 0..size), most };
             let mut gauge = Gauge::new(&wall, &states);
             for (v, &state) in states.iter().enumerate() {
-                let others = |lane: usize| (lane % (1 << size) & !(1 << v)).count_ones() as usize;
+                let others = |lane: usize| ((lane % (1 << size)) & !(1 << v)).count_ones() as usize;
                 let deciding = (0..LANES).filter(|&lane| v < size && others(lane) == most);
                 assert_eq!(gauge.lift(v, state), deciding.collect());
                 gauge.put(v, state);
