@@ -7,12 +7,16 @@ use vsets_learning::learners::Order;
 use vsets_learning::{Algorithm, Strategy, Teacher};
 
 fn games(criterion: &mut Criterion) {
-    let sparse = generators::gnm(1000, 5000, 1);
+    let sparse = |n| generators::gnm(n, 3 * n, 1);
     let planted = |n, k| generators::planted_cover(n, k, 0.3, 1);
     let tree = Some(Algorithm::Tree(Order::BreadthFirst));
     let games = [
-        ("covers", sparse.clone(), Family::all(Cover), None),
-        ("dominating-sets", sparse, Family::all(DominatingSet), None),
+        ("covers/10", sparse(10), Family::all(Cover), None),
+        ("covers/300", sparse(300), Family::all(Cover), None),
+        ("covers/3000", sparse(3000), Family::all(Cover), None),
+        ("dominating-sets/10", sparse(10), Family::all(DominatingSet), None),
+        ("dominating-sets/300", sparse(300), Family::all(DominatingSet), None),
+        ("dominating-sets/3000", sparse(3000), Family::all(DominatingSet), None),
         ("feedback-sets", generators::grid(6, 6), Family::all(FeedbackSet), None),
         ("10-covers", planted(100_000, 10), Family::of_size(Cover, 10), None),
         ("3-covers-by-tree", planted(2000, 3), Family::of_size(Cover, 3), tree),

@@ -6,7 +6,7 @@ use criterion::Criterion;
 use vsets_graph_core::generators::{self, Model};
 use vsets_graph_core::{Control, random};
 use vsets_sis::slides::{Relaxation, Sampler};
-use vsets_sis::{Options, estimate, estimate_marginals};
+use vsets_sis::{Options, estimate, estimate_by_size, estimate_marginals, estimate_size, sample};
 
 fn sequential(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("sequential");
@@ -60,10 +60,41 @@ fn estimates(criterion: &mut Criterion) {
     }
 }
 
+fn growth(criterion: &mut Criterion) {
+    let (options, control) = (Options::default(), Control::default());
+    for n in [10, 200, 2000] {
+        let (graph, ln_weights) = (generators::regular(n, 4, 1), vec![0.0; n]);
+        let mut group = criterion.benchmark_group(format!("quartic{n}"));
+        group.sample_size(10);
+        group.bench_function("count", |bencher| {
+            bencher.iter(|| estimate(&graph, &ln_weights, &options, &control))
+        });
+        group.bench_function("one size", |bencher| {
+            bencher.iter(|| estimate_size(&graph, &ln_weights, n / 5, &options, &control))
+        });
+        group.bench_function("marginals", |bencher| {
+            bencher.iter(|| estimate_marginals(&graph, &ln_weights, &options, &control))
+        });
+        let draw = || {
+            sample(&graph, &ln_weights, None, &options, &control)
+                .map(|sets| sets.take(1000).count())
+        };
+        group.bench_function("1000 samples", |bencher| bencher.iter(draw));
+        // Its ladder of fugacities takes seconds, so it gets a smaller graph.
+        let graph = generators::regular(n / 5 + 8, 4, 1);
+        let by_size =
+            || estimate_by_size(&graph, &ln_weights[..graph.vertex_count()], &options, &control);
+        group.bench_function(format!("by size, {} vertices", graph.vertex_count()), |bencher| {
+            bencher.iter(by_size)
+        });
+    }
+}
+
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     sequential(&mut criterion);
     relaxation(&mut criterion);
     estimates(&mut criterion);
+    growth(&mut criterion);
     criterion.final_summary();
 }
