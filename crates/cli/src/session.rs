@@ -76,7 +76,7 @@ impl Session {
             on_signal.cancel();
             // A command that is blocked on its input cannot notice the cancellation.
             std::thread::sleep(INTERRUPT_GRACE);
-            std::process::exit(Failure::Interrupted.report().into());
+            output::abandon(&Failure::Interrupted);
         })
         .map_err(|error| Failure::input(format!("cannot catch signals: {error}")))?;
 

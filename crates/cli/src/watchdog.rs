@@ -34,7 +34,7 @@ pub fn guard<T>(
             && goes_on_for(deadline.saturating_duration_since(Instant::now()))
         {
             drop(session.pause_progress(|| output::to_stdout(|out| out.write_all(&text))));
-            std::process::exit(Failure::from(stopped).report().into());
+            crate::output::abandon(&Failure::from(stopped));
         }
     };
     std::thread::scope(|scope| {
