@@ -105,6 +105,7 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
         return best;
     }
     let mut search = Search::new(best.search_ticks);
+    let recorded = setting.bytes_per_tick > 0.0;
     let (mut last_gain, mut flat) = (0.0, false);
     for round in 0.. {
         let patience = if flat && search.spent > STAGNATION * last_gain { 0.2 } else { 1.0 };
@@ -121,7 +122,8 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
             };
         let ceiling = best.ticks.min(setting.budget * MAX_GAIN);
         for found in search.round(graph, round, max_ticks, ceiling, setting.control) {
-            let (ticks, bytes) = sweep::cost(&found.load, n, setting.value_bytes);
+            let (ticks, bytes) =
+                sweep::cost(&found.tree, &found.load, setting.value_bytes, recorded);
             let bytes = bytes + setting.recorded_bytes(ticks);
             let ticks = setting.effective_ticks(ticks, bytes);
             if ticks < 0.8 * best.ticks {

@@ -110,8 +110,12 @@ impl Exact for Wire {
 impl Exact for BigInt {
     fn precision(graph: &Graph, weights: &[Weight<Self>]) -> Precision {
         let words = words_for(ln_bound(graph, weights, ln_magnitude));
-        let value_bytes =
-            if words <= 16 { 8 * words.next_power_of_two() } else { heap_integer_bytes(words) };
+        let value_bytes = match words {
+            ..=4 => 8 * words,
+            5..=8 => 8 * words.next_multiple_of(2),
+            9..=16 => 128,
+            _ => heap_integer_bytes(words),
+        };
         Precision { words, value_bytes }
     }
 
@@ -119,8 +123,10 @@ impl Exact for BigInt {
         match words {
             ..=1 => job.run_integers::<1>(weights),
             2 => job.run_integers::<2>(weights),
-            3..=4 => job.run_integers::<4>(weights),
-            5..=8 => job.run_integers::<8>(weights),
+            3 => job.run_integers::<3>(weights),
+            4 => job.run_integers::<4>(weights),
+            5..=6 => job.run_integers::<6>(weights),
+            7..=8 => job.run_integers::<8>(weights),
             9..=16 => job.run_integers::<16>(weights),
             _ => job.run(weights),
         }

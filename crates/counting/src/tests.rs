@@ -9,10 +9,10 @@ use crate::meter::Meter;
 use crate::order::{Attempt, Strategy, Tree};
 use crate::{branching, reduce, sweep};
 
-type Number = Wrapping<4>;
+pub(crate) type Number = Wrapping<4>;
 
 /// The definition, with nothing but a cache to make it quick enough.
-fn plain<R: Semiring>(graph: &Graph, weights: &[Weight<R>]) -> R {
+pub(crate) fn plain<R: Semiring>(graph: &Graph, weights: &[Weight<R>]) -> R {
     fn from<R: Semiring>(
         live: u128,
         graph: &Graph,
@@ -42,7 +42,7 @@ fn plain<R: Semiring>(graph: &Graph, weights: &[Weight<R>]) -> R {
 }
 
 /// Unit weights, one shared weight, a few unusual vertices, and all different ones.
-fn weightings(n: usize, seed: u64) -> Vec<Vec<Weight<BigInt>>> {
+pub(crate) fn weightings(n: usize, seed: u64) -> Vec<Vec<Weight<BigInt>>> {
     let mut random = random::stream(seed, &[]);
     let mut any = || Weight {
         outside: random.random_range(-2..4).into(),
@@ -54,20 +54,20 @@ fn weightings(n: usize, seed: u64) -> Vec<Vec<Weight<BigInt>>> {
     vec![vec![unit; n], vec![shared; n], few, (0..n).map(|_| any()).collect()]
 }
 
-fn narrowed(weights: &[Weight<BigInt>]) -> Vec<Weight<Number>> {
+pub(crate) fn narrowed(weights: &[Weight<BigInt>]) -> Vec<Weight<Number>> {
     weights.iter().map(|weight| weight.map(|part| part.into())).collect()
 }
 
-fn marked(n: usize) -> Vec<Weight<Polynomial<Number>>> {
+pub(crate) fn marked(n: usize) -> Vec<Weight<Polynomial<Number>>> {
     vec![Weight::of_member(Polynomial::monomial(Number::one(), 1, usize::MAX)); n]
 }
 
 /// A random graph with a path through all its vertices.
-fn connected(n: usize, p: f64, seed: u64) -> Graph {
+pub(crate) fn connected(n: usize, p: f64, seed: u64) -> Graph {
     Graph::from_edges(n, generators::gnp(n, p, seed).edges().chain(generators::path(n).edges()))
 }
 
-fn trees(graph: &Graph, seed: u64) -> Vec<Tree> {
+pub(crate) fn trees(graph: &Graph, seed: u64) -> Vec<Tree> {
     let front: Vec<usize> = graph.components().flatten().collect();
     let strategies = [
         Strategy::FewestNeighbors,
@@ -85,7 +85,7 @@ fn trees(graph: &Graph, seed: u64) -> Vec<Tree> {
     strategies.into_iter().filter_map(tree).collect()
 }
 
-fn with_meter<T>(act: impl FnOnce(&Meter<'_>) -> T) -> T {
+pub(crate) fn with_meter<T>(act: impl FnOnce(&Meter<'_>) -> T) -> T {
     act(&Meter::new(&Control::default(), f64::INFINITY, usize::MAX))
 }
 

@@ -179,6 +179,7 @@ mod tests {
             assert_eq!(a.mul(&R::from_count(3)), sum(a, &sum(a, a)));
             for (b, c) in values.iter().flat_map(|b| values.iter().map(move |c| (b, c))) {
                 assert_eq!(a.mul(b), b.mul(a));
+                assert_eq!(a.clone().times(b), a.mul(b));
                 assert_eq!(a.mul(b).mul(c), a.mul(&b.mul(c)));
                 let mut distributed = a.mul(b);
                 distributed.add_product(a, c);
@@ -203,6 +204,12 @@ mod tests {
                 polynomial
             })
             .collect();
+        for max_degree in [0, 1, 2, usize::MAX] {
+            let variable = Polynomial::monomial(BigInt::from(1), 1, max_degree);
+            polynomials
+                .iter()
+                .for_each(|a| assert_eq!(a.clone().times(&variable), a.mul(&variable)));
+        }
         assert_laws(&polynomials);
     }
 

@@ -2,6 +2,9 @@
 
 use super::Semiring;
 
+/// Room for this many more terms spares most reallocations, and wastes little memory.
+const SPARE_TERMS: usize = 4;
+
 /// Coefficients from degree 0 up. Products drop every term above the lesser `max_degree`.
 #[derive(Clone, Debug)]
 pub(crate) struct Polynomial<C> {
@@ -111,6 +114,23 @@ impl<C: Semiring> Semiring for Polynomial<C> {
             std::mem::swap(self, &mut other);
         }
         self.add(&other);
+    }
+
+    /// The variable is the commonest factor, and only moves the terms up.
+    fn times(mut self, factor: &Self) -> Self {
+        match &factor.coefficients[..] {
+            [constant] if constant.is_one() => {}
+            [constant, linear] if constant.is_zero() && linear.is_one() => {
+                self.max_degree = self.max_degree.min(factor.max_degree);
+                self.coefficients.truncate(self.max_degree);
+                if self.coefficients.len() == self.coefficients.capacity() {
+                    self.coefficients.reserve_exact(SPARE_TERMS);
+                }
+                self.coefficients.insert(0, C::zero());
+            }
+            _ => return self.mul(factor),
+        }
+        self
     }
 
     fn heap_bytes(&self) -> usize {

@@ -16,12 +16,16 @@ use crate::sweep::MAX_INLINE_SUBTREE;
 const TRUSTED_GUESS: f64 = 256.0;
 /// Nothing with more states is within reach, so there is no need to know how many.
 const HOPELESS: f64 = 1e15;
+/// The steps that make a stretch of the main chain a long one.
+const MIN_STRETCH: usize = 16;
 
 /// The predicted size of a sweep.
 #[derive(Clone, Debug)]
 pub(crate) struct Load {
     /// The states of all steps.
     pub states: f64,
+    /// Those of them in long stretches of the main chain that have no side branch.
+    pub unbranched: f64,
     /// The states of the largest step.
     pub peak: f64,
     /// The states of the largest side branch, which are all held at once.
@@ -76,7 +80,11 @@ pub(super) fn predict(
     let peak = (0..n).max_by(|&a, &b| states[a].total_cmp(&states[b]))?;
     let separator: BTreeSet<usize> = tree.cut(peak).map(|(u, _)| u).chain([peak]).collect();
     let pivots = separator.into_iter().map(|t| tree.vertices[t]).collect();
-    Some(Load { states: below[0], peak: states[peak], stored, pivots })
+    let chain: Vec<_> = std::iter::successors(Some(0), |&t| tree.children(t).last()).collect();
+    let stretches = chain.chunk_by(|&t, &next| next - t <= 1 + MAX_INLINE_SUBTREE);
+    let long = stretches.filter(|stretch| stretch.len() >= MIN_STRETCH);
+    let unbranched = long.flatten().map(|&t| states[t]).sum();
+    Some(Load { states: below[0], unbranched, peak: states[peak], stored, pivots })
 }
 
 struct Cuts<'a> {

@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use super::forward::STRIDE;
 use super::keys::{self, Transition};
-use super::layer::{Bucket, Schedule};
+use super::layer::Bucket;
 use super::program::Op;
+use super::schedule::Schedule;
 use super::{Sweep, value_bytes};
 use crate::algebra::Semiring;
 use crate::meter::{self, Halt, Lease};

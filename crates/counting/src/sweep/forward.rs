@@ -4,10 +4,11 @@
 
 use std::ops::Range;
 
-use super::keys;
-use super::layer::{Bucket, Schedule};
+use super::layer::Bucket;
 use super::program::Op;
-use super::{Sweep, value_bytes};
+use super::rows::{Recipes, Rows};
+use super::schedule::Schedule;
+use super::{Sweep, cost, keys, value_bytes};
 use crate::algebra::Semiring;
 use crate::meter::{self, Halt};
 
@@ -31,7 +32,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
     fn forward(&self, ops: Range<usize>, key: &[u64], strides: bool) -> Result<Layer<'a, R>, Halt> {
         let mut layer =
             vec![Bucket { keys: key.to_vec(), payload: vec![R::one()], lease: self.meter.lease() }];
-        let mut schedule = Schedule::new(self.program, ops);
+        let mut schedule = Schedule::new(self.program, ops).with_rows();
         while !schedule.remaining.is_empty() {
             let bytes = value_bytes(&layer[0].payload);
             if let [bucket] = &mut layer[..]
@@ -40,7 +41,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
                 && let Some(end) = self.stride_end(schedule.remaining.clone())
             {
                 self.stride(schedule.remaining.start..end, bucket)?;
-                schedule = Schedule::new(self.program, end..schedule.remaining.end);
+                schedule.remaining.start = end;
                 continue;
             }
             let segment = schedule.next(&layer, self.bucket_size(bytes));
@@ -52,12 +53,10 @@ impl<'a, R: Semiring> Sweep<'a, R> {
                     self.meter,
                 )?;
             }
-            layer = match self.program.ops[segment.ops.start] {
-                Op::Decide(_) => meter::map_all(layer, R::THREADED, |mut bucket| {
-                    segment.ops.clone().try_for_each(|op| self.push_decision(op, &mut bucket))?;
-                    Ok(bucket)
-                })?,
-                Op::Branch { .. } => self.push_branch(segment.ops.start, layer)?,
+            layer = match (self.program.ops[segment.ops.start], segment.touched) {
+                (Op::Branch { .. }, _) => self.push_branch(segment.ops.start, layer)?,
+                (Op::Decide(_), Some(touched)) => self.push_rows(segment.ops, touched, layer)?,
+                (Op::Decide(_), None) => self.push_run(segment.ops, layer)?,
             };
         }
         Ok(layer)
@@ -77,9 +76,48 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         Ok(std::mem::replace(&mut bucket.payload, vec![R::zero(); states]))
     }
 
+    /// Takes each bucket through the decisions `ops`, one at a time.
+    fn push_run(&self, ops: Range<usize>, layer: Layer<'a, R>) -> Result<Layer<'a, R>, Halt> {
+        meter::map_all(layer, R::THREADED, |mut bucket| {
+            ops.clone().try_for_each(|op| self.push_decision(op, &mut bucket))?;
+            Ok(bucket)
+        })
+    }
+
+    /// Takes each bucket through all the decisions `ops` at once, if its rows are alike.
+    fn push_rows(
+        &self,
+        ops: Range<usize>,
+        touched: u64,
+        layer: Layer<'a, R>,
+    ) -> Result<Layer<'a, R>, Halt> {
+        let rows =
+            meter::map_all(layer.iter().collect(), R::THREADED, |bucket: &Bucket<'a, R>| {
+                Rows::new(&bucket.keys, touched, self.meter)
+            })?;
+        let keys = layer.iter().map(|bucket| &bucket.keys[..]);
+        let Some(recipes) = Recipes::new(keys.zip(&rows), ops.clone(), self)? else {
+            drop(rows);
+            return self.push_run(ops, layer);
+        };
+        meter::map_all(layer.into_iter().zip(rows).collect(), R::THREADED, |(mut bucket, rows)| {
+            let Some(rows) = rows.arrange(&bucket.keys, &recipes) else {
+                return Ok(self.push_run(ops.clone(), vec![bucket])?.remove(0));
+            };
+            let bytes = value_bytes(&bucket.payload);
+            self.meter.spend::<R>(cost::of_rows(bucket.keys.len(), rows.moves(), bytes))?;
+            bucket.lease.resize(rows.states() * (bytes + 8))?;
+            let payload = rows.values(bucket.payload, self.weights);
+            Ok(Bucket { keys: rows.keys(), payload, lease: bucket.lease })
+        })
+    }
+
     fn push_decision(&self, op: usize, bucket: &mut Bucket<'a, R>) -> Result<(), Halt> {
         let Op::Decide(vertex) = self.program.ops[op] else { unreachable!("a run has no branch") };
         let weight = &self.weights[vertex];
+        let mut scratch = self.meter.lease();
+        scratch
+            .resize(bucket.payload.len() * size_of::<R>() + keys::scratch_bytes(&bucket.keys))?;
         let (keys, way) = keys::decide(&bucket.keys, self.program.words, self.program.masks(op));
         let values = self.restock(bucket, keys, way.outside.len() + way.inside.len())?;
         let next = &mut bucket.payload[..];

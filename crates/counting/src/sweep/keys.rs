@@ -38,6 +38,11 @@ pub(super) fn decide(keys: &[u64], words: usize, masks: Masks<'_>) -> (Vec<u64>,
     by_length!(words, decide_fixed(keys, masks))
 }
 
+/// About the memory that [`decide`] needs for a while.
+pub(super) fn scratch_bytes(keys: &[u64]) -> usize {
+    6 * size_of_val(keys)
+}
+
 /// The distinct keys after keeping only the bits of `mask`, or dropping them, and the index of
 /// each old key among them.
 pub(super) fn project(

@@ -8,35 +8,26 @@
 //! for its count under many states at once, so it finds its layers and then runs backwards.
 
 mod backward;
+mod cost;
 mod forward;
 mod keys;
 mod layer;
 mod program;
+mod recipe;
+mod rows;
+mod schedule;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use self::cost::{MIN_TICKS_PER_STATE, cost};
 pub(crate) use self::program::MAX_INLINE_SUBTREE;
 use self::program::Program;
 use crate::algebra::{Semiring, Weight};
 use crate::meter::{Halt, Meter};
-use crate::order::{Load, Tree};
+use crate::order::Tree;
 
-/// The ticks of an operation, however few its states.
-const OP_TICKS: usize = 400;
-/// No state takes less, with its successors.
-pub(crate) const MIN_TICKS_PER_STATE: f64 = 12.0;
 /// The memory of a bucket's states, chosen to keep a step within the second-level cache.
 const BUCKET_BYTES: usize = 96 << 10;
-
-/// The ticks of one successor of a state.
-fn successor_ticks(value_bytes: usize) -> usize {
-    8 + value_bytes / 10
-}
-
-/// The predicted ticks and bytes of a sweep whose values take `value_bytes` each.
-pub(crate) fn cost(load: &Load, vertices: usize, value_bytes: usize) -> (f64, f64) {
-    let ticks =
-        1.6 * load.states * successor_ticks(value_bytes) as f64 + (vertices * OP_TICKS) as f64;
-    (ticks, 1.5 * load.peak * (value_bytes + 8) as f64 + 12.0 * load.stored)
-}
 
 /// The weighted count of the independent sets of the tree's graph.
 pub(crate) fn count<R: Semiring>(
@@ -62,7 +53,7 @@ fn value_bytes<R: Semiring>(values: &[R]) -> usize {
 
 impl<R: Semiring> Sweep<'_, R> {
     fn spend(&self, successors: usize, value_bytes: usize) -> Result<(), Halt> {
-        self.meter.spend::<R>((OP_TICKS + successors * successor_ticks(value_bytes)) as u64)
+        self.meter.spend::<R>(cost::of_decision(successors, value_bytes))
     }
 
     fn bucket_size(&self, value_bytes: usize) -> usize {

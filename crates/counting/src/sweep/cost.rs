@@ -1,0 +1,51 @@
+//! The ticks of the sweep's steps, and the prediction of a whole sweep.
+
+use crate::order::{Load, Tree};
+
+/// No state takes less, with its successors, unless it goes by rows.
+pub(crate) const MIN_TICKS_PER_STATE: f64 = 12.0;
+/// The ticks of an operation, however few its states.
+const OP_TICKS: usize = 400;
+const SUCCESSORS_PER_STATE: f64 = 1.6;
+/// Longer values are on the heap, and cost more than the lookups that rows save.
+const MAX_SHORT_BYTES: usize = 128;
+
+fn successor_ticks(value_bytes: usize) -> usize {
+    8 + value_bytes / 10
+}
+
+pub(super) fn of_decision(successors: usize, value_bytes: usize) -> u64 {
+    (OP_TICKS + successors * successor_ticks(value_bytes)) as u64
+}
+
+/// The ticks of working out a recipe.
+pub(super) fn of_recipe(decisions: usize, moves: usize) -> u64 {
+    (600 * decisions + 40 * moves) as u64
+}
+
+/// The ticks of taking states through their recipes.
+pub(super) fn of_rows(states: usize, moves: usize, value_bytes: usize) -> u64 {
+    (2 * states * successor_ticks(value_bytes) + moves * (1 + value_bytes / 12)) as u64
+}
+
+/// The predicted ticks and bytes of a sweep whose values take `value_bytes` each. If it is
+/// `recorded`, each addition leaves a gate, which costs more than the lookups that rows save.
+pub(crate) fn cost(tree: &Tree, load: &Load, value_bytes: usize, recorded: bool) -> (f64, f64) {
+    let one_by_one = successor_ticks(value_bytes) as f64;
+    let mut ticks = load.states * one_by_one;
+    if value_bytes <= MAX_SHORT_BYTES && !recorded {
+        let by_rows = lookup_ticks_by_rows(tree, load) + value_bytes as f64 / 20.0;
+        ticks -= load.unbranched * (one_by_one - by_rows).max(0.0);
+    }
+    let ticks = SUCCESSORS_PER_STATE * ticks + (tree.vertices.len() * OP_TICKS) as f64;
+    (ticks, 1.5 * load.peak * (value_bytes + 8) as f64 + 12.0 * load.stored)
+}
+
+/// Runs get shorter as degrees grow and as layers shrink. This is fitted to lattices and random
+/// graphs of degree 3 to 6.
+fn lookup_ticks_by_rows(tree: &Tree, load: &Load) -> f64 {
+    let graph = &tree.graph;
+    let squares: usize = graph.vertices().map(|v| graph.degree(v).pow(2)).sum();
+    let degree_of_neighbor = squares as f64 / (2 * graph.edge_count()).max(1) as f64;
+    1.7f64.powf(degree_of_neighbor.max(3.0) - 2.0).max(350.0 / load.peak.sqrt())
+}

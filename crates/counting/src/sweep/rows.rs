@@ -1,0 +1,159 @@
+//! Takes states through a run of decisions that touches only a few bits of their keys.
+//!
+//! The states that agree on all other bits form a row, which never meets another. On lattices and
+//! sparse graphs most rows have the same patterns in the touched bits, so one [`Recipe`] serves
+//! thousands of them, and a key is looked up once for the whole run and not at every decision.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::recipe::{self, Recipe};
+use super::{Sweep, cost, keys};
+use crate::algebra::{Semiring, Weight};
+use crate::meter::{self, Halt, Lease, Meter};
+
+/// A recipe costs as much to work out as this many runs of its decisions, one at a time.
+const RUNS_PER_RECIPE: usize = 3;
+/// Its fixed cost is that of this many more states in its row.
+const STATES_PER_RECIPE: usize = 30;
+
+/// The length of a row and a hash of its patterns. It only proposes a recipe, which is checked.
+type Kind = (usize, u64);
+
+/// The rows of one bucket.
+pub(super) struct Rows<'a> {
+    touched: u64,
+    /// The bits of each row that the run leaves alone.
+    bases: Vec<u64>,
+    kinds: Vec<Kind>,
+    /// The row of each state.
+    row_of: Vec<u32>,
+    _lease: Lease<'a>,
+}
+
+impl<'a> Rows<'a> {
+    /// Sorts distinct keys of one word into rows.
+    pub fn new(keys: &[u64], touched: u64, meter: &'a Meter<'a>) -> Result<Self, Halt> {
+        meter.control.check()?;
+        let (bases, row_of) = keys::project(keys, 1, &[touched], false);
+        let mut kinds: Vec<Kind> = vec![(0, 0); bases.len()];
+        for (key, &row) in keys.iter().zip(&row_of) {
+            let (length, hash) = &mut kinds[row as usize];
+            (*length, *hash) = (*length + 1, hash.wrapping_add(scramble(key & touched)));
+        }
+        let mut lease = meter.lease();
+        lease
+            .resize(size_of_val(&row_of[..]) + size_of_val(&bases[..]) + size_of_val(&kinds[..]))?;
+        Ok(Self { touched, bases, kinds, row_of, _lease: lease })
+    }
+
+    fn patterns(&self, row: usize, keys: &[u64]) -> Vec<u64> {
+        let members = keys.iter().zip(&self.row_of).filter(|&(_, &other)| other as usize == row);
+        members.map(|(key, _)| key & self.touched).collect()
+    }
+
+    /// The states laid out for their recipes, unless two unlike rows happen to be of one kind.
+    pub fn arrange<'r>(self, keys: &[u64], recipes: &'r Recipes<'_>) -> Option<Arranged<'r>> {
+        let mut end = 0;
+        let place = |kind: &Kind| {
+            end += kind.0;
+            (&recipes.by_kind[kind], end - kind.0)
+        };
+        let places: Vec<_> = self.kinds.iter().map(place).collect();
+        let mut order = vec![0; keys.len()];
+        for ((key, row), index) in keys.iter().zip(self.row_of).zip(0..) {
+            let (recipe, start) = places[row as usize];
+            order[start + recipe.input_slot(key & self.touched)?] = index;
+        }
+        let rows = self.bases.into_iter().zip(places).map(|(base, (recipe, _))| (base, recipe));
+        Some(Arranged { rows: rows.collect(), order })
+    }
+}
+
+/// Unlike a plain product, this keeps the sums of different sets of patterns apart.
+#[inline]
+fn scramble(pattern: u64) -> u64 {
+    let [left, right] = [0x2d35_8dcc_aa6c_78a5, 0x8bb8_4b93_962e_acc9].map(|salt| pattern ^ salt);
+    let product = u128::from(left) * u128::from(right);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// A recipe for each kind of row in a layer.
+pub(super) struct Recipes<'a> {
+    by_kind: FxHashMap<Kind, Recipe>,
+    _leases: Vec<Lease<'a>>,
+}
+
+impl<'a> Recipes<'a> {
+    /// The recipes of the decisions `ops`, unless the rows are too unlike for them to pay.
+    pub fn new<'k, R: Semiring>(
+        buckets: impl Iterator<Item = (&'k [u64], &'k Rows<'k>)>,
+        ops: Range<usize>,
+        &Sweep { program, meter, .. }: &Sweep<'a, R>,
+    ) -> Result<Option<Self>, Halt> {
+        let (mut examples, mut states) = (FxHashMap::default(), 0);
+        for (keys, rows) in buckets {
+            states += keys.len();
+            for (row, &kind) in rows.kinds.iter().enumerate() {
+                examples.entry(kind).or_insert((keys, rows, row));
+            }
+        }
+        let lengths: usize = examples.keys().map(|(length, _)| length + STATES_PER_RECIPE).sum();
+        if RUNS_PER_RECIPE * lengths > states {
+            return Ok(None);
+        }
+        let work_out = |(kind, (keys, rows, row)): (Kind, (_, &Rows<'_>, _))| {
+            let (recipe, mut lease) =
+                (Recipe::new(program, ops.clone(), rows.patterns(row, keys)), meter.lease());
+            meter.spend::<R>(cost::of_recipe(ops.len(), recipe.moves))?;
+            lease.resize(recipe.bytes())?;
+            Ok(((kind, recipe), lease))
+        };
+        let recipes = meter::map_all(examples.into_iter().collect(), R::THREADED, work_out)?;
+        let (by_kind, _leases) = recipes.into_iter().unzip();
+        Ok(Some(Self { by_kind, _leases }))
+    }
+}
+
+/// The states of one bucket, ready for their recipes.
+pub(super) struct Arranged<'r> {
+    /// The untouched bits and the recipe of each row.
+    rows: Vec<(u64, &'r Recipe)>,
+    /// The index of each state, by row and then by slot.
+    order: Vec<u32>,
+}
+
+impl Arranged<'_> {
+    /// The number of states after the run.
+    pub fn states(&self) -> usize {
+        self.rows.iter().map(|(_, recipe)| recipe.outputs.len()).sum()
+    }
+
+    /// The additions and copies that the run takes.
+    pub fn moves(&self) -> usize {
+        self.rows.iter().map(|(_, recipe)| recipe.moves).sum()
+    }
+
+    /// The keys after the run.
+    pub fn keys(&self) -> Vec<u64> {
+        let mut keys = Vec::with_capacity(self.states());
+        for (base, recipe) in &self.rows {
+            keys.extend(recipe.outputs.iter().map(|pattern| base | pattern));
+        }
+        keys
+    }
+
+    /// The values after the run, given those before it.
+    pub fn values<R: Semiring>(&self, mut values: Vec<R>, weights: &[Weight<R>]) -> Vec<R> {
+        let (mut slots, mut results) = (Vec::new(), Vec::with_capacity(self.states()));
+        let mut order = &self.order[..];
+        for (_, recipe) in &self.rows {
+            let row;
+            (row, order) = order.split_at(recipe.input_count());
+            let inputs = row.iter().map(|&index| recipe::take(&mut values, index));
+            recipe.run(inputs, weights, &mut slots, &mut results);
+        }
+        results
+    }
+}
