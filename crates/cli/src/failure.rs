@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Once;
 
 use vsets_graph_core::Stopped;
 
@@ -46,9 +47,11 @@ impl Failure {
             Self::NoAnswer(message) => (3, Some(message.as_str())),
             Self::Interrupted => (130, Some("interrupted")),
         };
+        // The command and the handler of a signal can both get here.
+        static LAST_WORDS: Once = Once::new();
         if let Some(message) = message {
             // With standard error closed there is nobody left to tell.
-            let _ = writeln!(io::stderr(), "vsets: {message}");
+            LAST_WORDS.call_once(|| drop(writeln!(io::stderr(), "vsets: {message}")));
         }
         code
     }
