@@ -40,9 +40,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    memory::return_promptly();
     let cli = Cli::parse();
     // The session ends first, so that its progress bar is gone before any message.
-    let outcome = Session::start(cli.session).and_then(|session| {
+    let outcome = Session::start(cli.session, cli.command.thread_limit()).and_then(|session| {
         cli.command.run(&session).map_err(|failure| match failure {
             // Ctrl-C also ends the program that feeds a pipe, which is no fault of the input.
             Failure::Input(_) if session.control.check().is_err() => Failure::Interrupted,

@@ -19,6 +19,8 @@ use crate::{arguments, memory, weights};
 const ESTIMATE_TIME_LIMIT: Duration = Duration::from_secs(59);
 /// The default memory limit is the available memory over this.
 const MEMORY_DIVISOR: u64 = 2;
+/// A thread's buffers and allocator pages take about 15 MB, beside the tables that the limit bounds.
+const LIMIT_PER_THREAD: ByteSize = ByteSize::mb(64);
 /// Under a time limit, `auto` tries an exact answer predicted to take this share of it.
 const EXACT_SHARE_OF_TIME_LIMIT: f64 = 0.4;
 
@@ -110,6 +112,10 @@ impl QuestionArgs {
     /// The weights, with the file read but its labels not yet looked up.
     pub fn weights(&self) -> Outcome<weights::Source> {
         weights::Source::new(self.fugacity.clone(), self.weights.as_deref())
+    }
+
+    pub fn thread_limit(&self) -> Option<usize> {
+        self.memory_limit.map(|size| (size.as_u64() / LIMIT_PER_THREAD.as_u64()).max(1) as usize)
     }
 
     /// The options for one of `jobs` answers that are worked out side by side.

@@ -48,10 +48,14 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(args: SessionArgs) -> Outcome<Self> {
+    pub fn start(args: SessionArgs, thread_limit: Option<usize>) -> Outcome<Self> {
         let started = Instant::now();
+        let threads = thread_limit.map_or(args.threads.map_or(0, NonZeroUsize::get), |limit| {
+            let wanted = args.threads.or_else(|| std::thread::available_parallelism().ok());
+            wanted.map_or(1, NonZeroUsize::get).min(limit)
+        });
         rayon::ThreadPoolBuilder::new()
-            .num_threads(args.threads.map_or(0, NonZeroUsize::get))
+            .num_threads(threads)
             .stack_size(STACK_BYTES)
             .build_global()
             .map_err(|error| Failure::input(format!("cannot start threads: {error}")))?;

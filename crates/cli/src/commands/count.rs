@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["by_size", "size", "plot", "histogram"])]
     shard: Option<Share>,
     #[command(flatten)]
-    question: QuestionArgs,
+    pub(super) question: QuestionArgs,
     #[command(flatten)]
     graph: GraphArgs,
 }

@@ -22,7 +22,7 @@ use crate::weights;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    question: QuestionArgs,
+    pub(super) question: QuestionArgs,
     #[command(flatten)]
     graph: GraphArgs,
 }

@@ -37,6 +37,16 @@ pub enum Command {
 }
 
 impl Command {
+    /// The most threads that fit the user's memory limit, if they gave one.
+    pub fn thread_limit(&self) -> Option<usize> {
+        match self {
+            Self::Count(args) => args.question.thread_limit(),
+            Self::Marginals(args) => args.question.thread_limit(),
+            Self::Sample(args) => args.question.thread_limit(),
+            _ => None,
+        }
+    }
+
     pub fn run(self, session: &Session) -> Outcome {
         match self {
             Self::Count(args) => count::run(&args, session),

@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "K")]
     size: Option<usize>,
     #[command(flatten)]
-    question: QuestionArgs,
+    pub(super) question: QuestionArgs,
     #[command(flatten)]
     graph: GraphArgs,
 }

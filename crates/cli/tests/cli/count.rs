@@ -149,6 +149,29 @@ fn an_exact_count_out_of_time_gives_bounds_and_no_count() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_memory_limit_holds_on_many_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = folder.path().join("cubic.gr");
+    vsets(&["generate", "regular", "190", "3", "--output"]).arg(&graph).assert().success();
+    let mut count = std::process::Command::new(env!("CARGO_BIN_EXE_vsets"))
+        .args(["count", "--method", "exact", "--time-limit", "3s"])
+        .args(["--threads", "32", "--memory-limit", "150MiB"])
+        .arg(&graph)
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut peak_kibibytes = 0;
+    while count.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", count.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak_kibibytes = peak.map_or(peak_kibibytes, |peak| peak.trim().parse().unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    assert!((1..150 << 10).contains(&peak_kibibytes), "the peak was {peak_kibibytes} KiB");
+}
+
+#[test]
 fn plots_are_written_as_svg() {
     let folder = tempfile::tempdir().unwrap();
     let kinds: [&[&str]; 2] = [&["--by-size", "--of", "covers"], &["--method", "sequential"]];
