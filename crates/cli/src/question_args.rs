@@ -19,6 +19,8 @@ use crate::{arguments, memory, weights};
 const ESTIMATE_TIME_LIMIT: Duration = Duration::from_secs(59);
 /// The default memory limit is the available memory over this.
 const MEMORY_DIVISOR: u64 = 2;
+/// What the program and its allocator take before there is any table.
+const PROGRAM_MEMORY: ByteSize = ByteSize::mb(40);
 /// A thread's buffers and allocator pages take about 15 MB, beside the tables that the limit bounds.
 const LIMIT_PER_THREAD: ByteSize = ByteSize::mb(64);
 /// Under a time limit, `auto` tries an exact answer predicted to take this share of it.
@@ -50,7 +52,8 @@ pub struct QuestionArgs {
     /// Stop after this long on a graph, as 90s or 2h [default: 60s for an estimate, else none]
     #[arg(long, value_name = "TIME", value_parser = arguments::duration, help_heading = LIMITS)]
     time_limit: Option<Duration>,
-    /// The memory of an exact answer, as 4GiB; less costs time [default: half of what is free]
+    /// The memory of an exact answer, as 4GiB; less costs time, and each thread needs 64MB
+    /// [default: half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = memory_size, help_heading = LIMITS)]
     memory_limit: Option<ByteSize>,
 }
@@ -114,15 +117,23 @@ impl QuestionArgs {
         weights::Source::new(self.fugacity.clone(), self.weights.as_deref())
     }
 
+    /// The memory limit in bytes.
+    fn memory(&self) -> u64 {
+        let default = || memory::available().map(|bytes| bytes / MEMORY_DIVISOR);
+        let bytes = self.memory_limit.map(|size| size.as_u64()).or_else(default);
+        bytes.unwrap_or(Options::default().memory_limit as u64)
+    }
+
+    /// The most threads that fit the memory limit, if the answer may be exact.
     pub fn thread_limit(&self) -> Option<usize> {
-        self.memory_limit.map(|size| (size.as_u64() / LIMIT_PER_THREAD.as_u64()).max(1) as usize)
+        matches!(self.method, MethodName::Auto | MethodName::Exact)
+            .then(|| (self.memory() / LIMIT_PER_THREAD.as_u64()).max(1) as usize)
     }
 
     /// The options for one of `jobs` answers that are worked out side by side.
     pub fn options(&self, session: &Session, jobs: usize) -> Outcome<Options> {
         let defaults = Options::default();
-        let memory = self.memory_limit.map(|size| size.as_u64());
-        let memory = memory.or_else(|| Some(memory::available()? / MEMORY_DIVISOR));
+        let memory = self.memory().saturating_sub(PROGRAM_MEMORY.as_u64());
         let seconds = self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
         let options = Options {
             method: match self.method {
@@ -132,9 +143,7 @@ impl QuestionArgs {
                 MethodName::Sequential => Method::Sequential,
             },
             exact_seconds: defaults.exact_seconds.min(EXACT_SHARE_OF_TIME_LIMIT * seconds),
-            memory_limit: memory
-                .map_or(defaults.memory_limit, |bytes| bytes.try_into().unwrap_or(usize::MAX))
-                / jobs,
+            memory_limit: memory.try_into().unwrap_or(usize::MAX) / jobs,
             estimate: vsets_sis::Options {
                 relative_error: self.relative_error,
                 samples: self.samples,

@@ -29,7 +29,7 @@ pub struct SessionArgs {
     /// Seed of every random choice; it gives the same answer on any number of threads
     #[arg(long, global = true, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Number of threads [default: one for each core]
+    /// Number of threads [default: RAYON_NUM_THREADS, or one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Print no notes and no progress
@@ -50,12 +50,12 @@ pub struct Session {
 impl Session {
     pub fn start(args: SessionArgs, thread_limit: Option<usize>) -> Outcome<Self> {
         let started = Instant::now();
-        let threads = thread_limit.map_or(args.threads.map_or(0, NonZeroUsize::get), |limit| {
-            let wanted = args.threads.or_else(|| std::thread::available_parallelism().ok());
-            wanted.map_or(1, NonZeroUsize::get).min(limit)
-        });
+        let threads = (args.threads)
+            .or_else(|| std::env::var("RAYON_NUM_THREADS").ok()?.parse().ok())
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
         rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
+            .num_threads(threads.min(thread_limit.unwrap_or(usize::MAX)))
             .stack_size(STACK_BYTES)
             .build_global()
             .map_err(|error| Failure::input(format!("cannot start threads: {error}")))?;

@@ -11,8 +11,6 @@ use crate::{Error, Method, Options, Rational};
 const MAX_BUDGETED_BITS: u64 = 3_000_000;
 /// Tables get this part of the memory limit. The rest is for their copies and for the allocator.
 const TABLE_SHARE: f64 = 0.4;
-/// What a program takes before it has any table.
-const PROGRAM_BYTES: usize = 32 << 20;
 /// What the graph, its reductions and its plan take, for each vertex and each edge.
 const BYTES_PER_ELEMENT: usize = 100;
 const MIN_TABLE_BYTES: usize = 1 << 20;
@@ -28,7 +26,7 @@ impl Instance<'_> {
             Method::Estimate | Method::Sequential => 0.0,
         };
         let fixed = BYTES_PER_ELEMENT * (self.graph.vertex_count() + self.graph.edge_count() / 4);
-        let spare = options.memory_limit.saturating_sub(PROGRAM_BYTES + fixed);
+        let spare = options.memory_limit.saturating_sub(fixed);
         let tables = (spare as f64 * TABLE_SHARE) as usize;
         Ok(Solver::new(Meter::new(control, budget, tables.max(MIN_TABLE_BYTES).max(fixed))))
     }

@@ -94,6 +94,11 @@ fn words_for(ln_bound: f64) -> usize {
     ((ln_bound / LN_2 + 1.5) / 64.0).ceil() as usize
 }
 
+/// The shortest of the fixed lengths that the engines are compiled for, if one is long enough.
+fn fixed_words(words: usize) -> Option<usize> {
+    [1, 2, 3, 4, 6, 8, 16].into_iter().find(|&fixed| fixed >= words)
+}
+
 /// About the memory of a `BigInt` that grows to this many words, with the cost of allocating it.
 fn heap_integer_bytes(words: usize) -> usize {
     200 + 4 * words.min(1000)
@@ -110,24 +115,19 @@ impl Exact for Wire {
 impl Exact for BigInt {
     fn precision(graph: &Graph, weights: &[Weight<Self>]) -> Precision {
         let words = words_for(ln_bound(graph, weights, ln_magnitude));
-        let value_bytes = match words {
-            ..=4 => 8 * words,
-            5..=8 => 8 * words.next_multiple_of(2),
-            9..=16 => 128,
-            _ => heap_integer_bytes(words),
-        };
+        let value_bytes = fixed_words(words).map_or(heap_integer_bytes(words), |words| 8 * words);
         Precision { words, value_bytes }
     }
 
     fn run(job: Job<'_>, weights: &[Weight<Self>], words: usize) -> Result<Self, Halt> {
-        match words {
-            ..=1 => job.run_integers::<1>(weights),
-            2 => job.run_integers::<2>(weights),
-            3 => job.run_integers::<3>(weights),
-            4 => job.run_integers::<4>(weights),
-            5..=6 => job.run_integers::<6>(weights),
-            7..=8 => job.run_integers::<8>(weights),
-            9..=16 => job.run_integers::<16>(weights),
+        match fixed_words(words) {
+            Some(1) => job.run_integers::<1>(weights),
+            Some(2) => job.run_integers::<2>(weights),
+            Some(3) => job.run_integers::<3>(weights),
+            Some(4) => job.run_integers::<4>(weights),
+            Some(6) => job.run_integers::<6>(weights),
+            Some(8) => job.run_integers::<8>(weights),
+            Some(16) => job.run_integers::<16>(weights),
             _ => job.run(weights),
         }
     }

@@ -37,7 +37,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// The most threads that fit the user's memory limit, if they gave one.
+    /// The most threads that fit the command's memory limit, if it has one.
     pub fn thread_limit(&self) -> Option<usize> {
         match self {
             Self::Count(args) => args.question.thread_limit(),

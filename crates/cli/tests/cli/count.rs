@@ -150,7 +150,7 @@ fn an_exact_count_out_of_time_gives_bounds_and_no_count() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn the_memory_limit_holds_on_many_threads() {
+fn the_memory_limit_holds_however_many_threads_are_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let graph = folder.path().join("cubic.gr");
     vsets(&["generate", "regular", "190", "3", "--output"]).arg(&graph).assert().success();
@@ -168,7 +168,33 @@ fn the_memory_limit_holds_on_many_threads() {
         peak_kibibytes = peak.map_or(peak_kibibytes, |peak| peak.trim().parse().unwrap());
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
+    assert!(matches!(count.wait().unwrap().code(), Some(0 | 3)));
     assert!((1..150 << 10).contains(&peak_kibibytes), "the peak was {peak_kibibytes} KiB");
+}
+
+/// The Slurm script gives a memory limit, and the allocated CPUs in this variable.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_memory_limit_keeps_the_threads_of_the_environment() {
+    use std::io::{BufRead, BufReader};
+
+    let threads = |wanted: &str| {
+        let mut sample = std::process::Command::new(env!("CARGO_BIN_EXE_vsets"))
+            .args(["sample", "../../fixtures/petersen.gr", "--of", "covers", "-n", "100000"])
+            .args(["--memory-limit", "8GiB"])
+            .env("RAYON_NUM_THREADS", wanted)
+            .stdout(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        // After its first line it has started all its threads, and waits on the full pipe.
+        let mut output = BufReader::new(sample.stdout.take().unwrap());
+        output.read_line(&mut String::new()).unwrap();
+        let threads = std::fs::read_dir(format!("/proc/{}/task", sample.id())).unwrap().count();
+        drop(output);
+        sample.wait().unwrap();
+        threads
+    };
+    assert!(threads("20") > threads("1") + 15);
 }
 
 #[test]

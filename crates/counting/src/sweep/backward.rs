@@ -10,7 +10,7 @@ use super::keys::{self, Transition};
 use super::layer::Bucket;
 use super::program::Op;
 use super::schedule::Schedule;
-use super::{Sweep, value_bytes};
+use super::{Sweep, cost, value_bytes};
 use crate::algebra::Semiring;
 use crate::meter::{self, Halt, Lease};
 
@@ -192,9 +192,8 @@ impl<'a, R: Semiring> Sweep<'a, R> {
     }
 
     fn pull_decision(&self, op: usize, way: &Transition, next: &[R]) -> Result<Vec<R>, Halt> {
-        let Op::Decide(vertex) = self.program.ops[op] else { unreachable!("a run has no branch") };
-        let weight = &self.weights[vertex];
-        self.meter.spend::<R>((way.outside.len() * (1 + value_bytes(next) / 6)) as u64)?;
+        let weight = &self.weights[self.program.vertex(op)];
+        self.meter.spend::<R>(cost::of_return(way.outside.len(), value_bytes(next)))?;
         let outside = way.outside.iter().map(|&to| &next[to as usize]);
         let mut values: Vec<R> = if weight.outside.is_one() {
             outside.cloned().collect()

@@ -2,12 +2,12 @@
 
 use crate::order::{Load, Tree};
 
-/// No state takes less, with its successors, unless it goes by rows.
-pub(crate) const MIN_TICKS_PER_STATE: f64 = 12.0;
+/// No state takes less, with its successors.
+pub(crate) const MIN_TICKS_PER_STATE: f64 = 3.0;
 /// The ticks of an operation, however few its states.
 const OP_TICKS: usize = 400;
 const SUCCESSORS_PER_STATE: f64 = 1.6;
-/// Longer values are on the heap, and cost more than the lookups that rows save.
+/// Longer values are on the heap. They go by rows too, but gain too little to predict.
 const MAX_SHORT_BYTES: usize = 128;
 
 fn successor_ticks(value_bytes: usize) -> usize {
@@ -16,6 +16,11 @@ fn successor_ticks(value_bytes: usize) -> usize {
 
 pub(super) fn of_decision(successors: usize, value_bytes: usize) -> u64 {
     (OP_TICKS + successors * successor_ticks(value_bytes)) as u64
+}
+
+/// The ticks of going back through a decision, whose keys are already known.
+pub(super) fn of_return(states: usize, value_bytes: usize) -> u64 {
+    (states * (1 + value_bytes / 6)) as u64
 }
 
 /// The ticks of working out a recipe.
@@ -42,7 +47,7 @@ pub(crate) fn cost(tree: &Tree, load: &Load, value_bytes: usize, recorded: bool)
 }
 
 /// Runs get shorter as degrees grow and as layers shrink. This is fitted to lattices and random
-/// graphs of degree 3 to 6.
+/// graphs of degree 3 to 6, whose keys nearly always have the one word that rows need.
 fn lookup_ticks_by_rows(tree: &Tree, load: &Load) -> f64 {
     let graph = &tree.graph;
     let squares: usize = graph.vertices().map(|v| graph.degree(v).pow(2)).sum();

@@ -56,7 +56,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
             layer = match (self.program.ops[segment.ops.start], segment.touched) {
                 (Op::Branch { .. }, _) => self.push_branch(segment.ops.start, layer)?,
                 (Op::Decide(_), Some(touched)) => self.push_rows(segment.ops, touched, layer)?,
-                (Op::Decide(_), None) => self.push_run(segment.ops, layer)?,
+                (Op::Decide(_), None) => self.push_singly(segment.ops, layer)?,
             };
         }
         Ok(layer)
@@ -77,7 +77,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
     }
 
     /// Takes each bucket through the decisions `ops`, one at a time.
-    fn push_run(&self, ops: Range<usize>, layer: Layer<'a, R>) -> Result<Layer<'a, R>, Halt> {
+    fn push_singly(&self, ops: Range<usize>, layer: Layer<'a, R>) -> Result<Layer<'a, R>, Halt> {
         meter::map_all(layer, R::THREADED, |mut bucket| {
             ops.clone().try_for_each(|op| self.push_decision(op, &mut bucket))?;
             Ok(bucket)
@@ -98,23 +98,23 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         let keys = layer.iter().map(|bucket| &bucket.keys[..]);
         let Some(recipes) = Recipes::new(keys.zip(&rows), ops.clone(), self)? else {
             drop(rows);
-            return self.push_run(ops, layer);
+            return self.push_singly(ops, layer);
         };
-        meter::map_all(layer.into_iter().zip(rows).collect(), R::THREADED, |(mut bucket, rows)| {
+        meter::map_all(layer.into_iter().zip(rows).collect(), R::THREADED, |(bucket, rows)| {
             let Some(rows) = rows.arrange(&bucket.keys, &recipes) else {
-                return Ok(self.push_run(ops.clone(), vec![bucket])?.remove(0));
+                return Ok(self.push_singly(ops.clone(), vec![bucket])?.remove(0));
             };
             let bytes = value_bytes(&bucket.payload);
             self.meter.spend::<R>(cost::of_rows(bucket.keys.len(), rows.moves(), bytes))?;
-            bucket.lease.resize(rows.states() * (bytes + 8))?;
+            let mut lease = self.meter.lease();
+            lease.resize(rows.states() * (bytes + 8))?;
             let payload = rows.values(bucket.payload, self.weights);
-            Ok(Bucket { keys: rows.keys(), payload, lease: bucket.lease })
+            Ok(Bucket { keys: rows.keys(), payload, lease })
         })
     }
 
     fn push_decision(&self, op: usize, bucket: &mut Bucket<'a, R>) -> Result<(), Halt> {
-        let Op::Decide(vertex) = self.program.ops[op] else { unreachable!("a run has no branch") };
-        let weight = &self.weights[vertex];
+        let weight = &self.weights[self.program.vertex(op)];
         let mut scratch = self.meter.lease();
         scratch
             .resize(bucket.payload.len() * size_of::<R>() + keys::scratch_bytes(&bucket.keys))?;
@@ -168,7 +168,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
             Ok(layer)
         })?;
         let all_keys: Vec<u64> = ends.iter().flatten().flat_map(|end| &end.keys).copied().collect();
-        let (keys, indices) = keys::project(&all_keys, words, &[], false);
+        let (keys, indices) = keys::distinct(&all_keys, words);
         self.restock(bucket, keys, indices.len())?;
         for (value, to) in ends.into_iter().flatten().flat_map(|end| end.payload).zip(indices) {
             bucket.payload[to as usize].absorb(value);

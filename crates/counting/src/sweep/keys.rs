@@ -54,6 +54,11 @@ pub(super) fn project(
     by_length!(words, project_fixed(keys, mask, keep))
 }
 
+/// The distinct keys, and the index of each old key among them.
+pub(super) fn distinct(keys: &[u64], words: usize) -> (Vec<u64>, Vec<u32>) {
+    project(keys, words, &[], false)
+}
+
 /// A number below 2^`bits` for each key, which depends only on the key's bits under `mask`.
 pub(super) fn spread(keys: &[u64], words: usize, mask: &[u64], bits: u32) -> Vec<u16> {
     by_length!(words, spread_fixed(keys, mask, bits))

@@ -65,6 +65,12 @@ impl Program {
         }
     }
 
+    /// The vertex of an operation that is a decision.
+    pub fn vertex(&self, op: usize) -> usize {
+        let Op::Decide(vertex) = self.ops[op] else { unreachable!("a run has no branch") };
+        vertex
+    }
+
     /// The operation of the same chain after `op`.
     pub fn after(&self, op: usize) -> usize {
         match self.ops[op] {

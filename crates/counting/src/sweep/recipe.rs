@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::keys::{self, Transition};
-use super::program::{Op, Program};
+use super::program::Program;
 use crate::algebra::{Semiring, Weight};
 
 const NO_SLOT: u32 = u32::MAX;
@@ -39,7 +39,7 @@ pub(super) struct Recipe {
     inputs: FxHashMap<u64, u32>,
     /// The keys at the end.
     pub outputs: Vec<u64>,
-    /// The additions and copies of one run.
+    /// The additions and copies that each row takes.
     pub moves: usize,
     output_slots: Vec<u32>,
     slot_count: u32,
@@ -62,16 +62,16 @@ impl Recipe {
         };
         let mut unused = Vec::new();
         for op in ops {
-            let Op::Decide(vertex) = program.ops[op] else { unreachable!("a run has no branch") };
             let (keys, way) = keys::decide(&recipe.outputs, 1, program.masks(op));
             recipe.outputs = keys;
-            recipe.append(vertex, &way, &mut unused);
+            recipe.append(program.vertex(op), &way, &mut unused);
         }
         recipe
     }
 
     fn append(&mut self, vertex: usize, way: &Transition, unused: &mut Vec<u32>) {
         let mut step = Step { vertex, ..Step::default() };
+        // Taking out the slots of the free states leaves those of the blocked ones.
         let mut blocked = mem::take(&mut self.output_slots);
         let free: Vec<u32> = (way.inside.iter())
             .map(|&(from, _)| mem::replace(&mut blocked[from as usize], NO_SLOT))
@@ -171,7 +171,7 @@ fn merge<R: Semiring>(slots: &mut [R], moves: &[Move]) {
     }
 }
 
-/// A value that is not read again. One that owns no memory is left in place, which is quicker.
+/// Moves a value out, and leaves anything in its place. One that owns no memory is just copied.
 #[inline]
 pub(super) fn take<R: Semiring>(values: &mut [R], index: u32) -> R {
     let value = &mut values[index as usize];

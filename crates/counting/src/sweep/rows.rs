@@ -13,8 +13,8 @@ use super::{Sweep, cost, keys};
 use crate::algebra::{Semiring, Weight};
 use crate::meter::{self, Halt, Lease, Meter};
 
-/// A recipe costs as much to work out as this many runs of its decisions, one at a time.
-const RUNS_PER_RECIPE: usize = 3;
+/// Working out a recipe costs as much as taking this many rows one decision at a time.
+const ROWS_PER_RECIPE: usize = 3;
 /// Its fixed cost is that of this many more states in its row.
 const STATES_PER_RECIPE: usize = 30;
 
@@ -100,7 +100,7 @@ impl<'a> Recipes<'a> {
             }
         }
         let lengths: usize = examples.keys().map(|(length, _)| length + STATES_PER_RECIPE).sum();
-        if RUNS_PER_RECIPE * lengths > states {
+        if ROWS_PER_RECIPE * lengths > states {
             return Ok(None);
         }
         let work_out = |(kind, (keys, rows, row)): (Kind, (_, &Rows<'_>, _))| {

@@ -1,4 +1,7 @@
 //! Cuts a chain of operations into stages, and chooses the buckets for each.
+//!
+//! A stage is the operations between two regroupings. It has one or more segments: a branch, or a
+//! run of decisions.
 
 use std::ops::Range;
 
@@ -21,7 +24,7 @@ const MAX_ROW_DOUBLINGS: usize = 4;
 const MIN_STATES_FOR_ROWS: usize = 500;
 const MIN_STATES_PER_PATTERN: f64 = 20.0;
 
-/// Operations that the buckets go through without meeting: one branch, or a run of decisions.
+/// Operations that the buckets go through without meeting.
 pub(super) struct Segment {
     /// What must be done to the buckets first.
     pub grouping: Option<Grouping>,
@@ -97,7 +100,7 @@ impl<'a> Schedule<'a> {
             doublings += usize::from(masks.test.iter().all(|&word| word == 0));
             if doublings > MAX_ROW_DOUBLINGS
                 || wider.count_ones() > MAX_ROW_BITS
-                || wider != touched && patterns(&sample, wider) > max_patterns
+                || wider != touched && pattern_count(&sample, wider) > max_patterns
             {
                 break;
             }
@@ -123,7 +126,7 @@ impl<'a> Schedule<'a> {
         }
 
         // The stage goes on while the bits that it leaves alone still tell the keys apart.
-        let sample = keys::project(&sample(layer, words), words, &[], false).0;
+        let sample = keys::distinct(&sample(layer, words), words).0;
         let pairs = (sample.len() / words).pow(2) / 2;
         let max_collisions = pairs >> (buckets.ilog2() - 1).clamp(2, 9);
         for op in chain.take(if growing { 4 } else { MAX_STAGE_OPS }) {
@@ -153,7 +156,7 @@ fn sample<T>(layer: &[Bucket<'_, T>], words: usize) -> Vec<u64> {
 }
 
 /// About the number of values that the sampled keys take under `mask`, by Chao's estimator.
-fn patterns(sample: &[u64], mask: u64) -> f64 {
+fn pattern_count(sample: &[u64], mask: u64) -> f64 {
     let (distinct, indices) = keys::project(sample, 1, &[mask], true);
     let mut counts = vec![0; distinct.len()];
     indices.into_iter().for_each(|index| counts[index as usize] += 1);
