@@ -11,9 +11,8 @@ use crate::sweep;
 
 /// The share of a plan's predicted work that may go into looking for a better one.
 const SEARCH_SHARE: f64 = 0.15;
-/// A sweep that is at its peak for this many steps, as on a lattice, has no bottleneck to widen.
-const FLAT_STEPS: f64 = 80.0;
-/// The search for one winds down once it has taken this many times as long as its last real gain.
+/// A flat sweep has no bottleneck to widen, so the search winds down once it has taken this many
+/// times as long as its last real gain.
 const STAGNATION: f64 = 2.0;
 /// The most ticks of search, whatever the plan costs.
 const MAX_SEARCH: f64 = 2e10;
@@ -85,9 +84,10 @@ impl Setting<'_> {
 
     /// The ticks that the whole search may take, given the best plan so far.
     fn search_limit(&self, best: &Plan) -> f64 {
-        // Each slice is planned again, so only the first one's worth is spent now.
-        let slice = best.ticks * (self.memory_limit / best.bytes).min(1.0);
-        let limit = (SEARCH_SHARE * slice / self.searchers as f64).min(MAX_SEARCH);
+        // Each slice is planned again, which calls for less search now. But a better plan may need
+        // no slices, which calls for more than one slice's worth.
+        let worth = best.ticks * (self.memory_limit / best.bytes).min(1.0).sqrt();
+        let limit = (SEARCH_SHARE * worth / self.searchers as f64).min(MAX_SEARCH);
         match best.ticks / self.budget {
             ..=1.0 => limit,
             ..=MAX_GAIN => limit.min(RESCUE_SHARE * self.budget),
@@ -130,7 +130,7 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
                 last_gain = search.spent;
             }
             if ticks < best.ticks {
-                flat = found.load.states > FLAT_STEPS * found.load.peak;
+                flat = found.load.is_flat();
                 let method = Method::Sweep(Box::new(found.tree));
                 best = Plan { method, ticks, bytes, pivots: found.load.pivots, search_ticks: 0.0 };
             }

@@ -35,6 +35,13 @@ pub(crate) struct Load {
     pub pivots: Vec<usize>,
 }
 
+impl Load {
+    /// Whether the sweep stays at its peak for many steps, as on a lattice.
+    pub fn is_flat(&self) -> bool {
+        self.states > 80.0 * self.peak
+    }
+}
+
 /// Measures about `samples` steps, or gives up once the states are surely above `ceiling`.
 pub(super) fn predict(
     tree: &Tree,

@@ -52,5 +52,7 @@ fn lookup_ticks_by_rows(tree: &Tree, load: &Load) -> f64 {
     let graph = &tree.graph;
     let squares: usize = graph.vertices().map(|v| graph.degree(v).pow(2)).sum();
     let degree_of_neighbor = squares as f64 / (2 * graph.edge_count()).max(1) as f64;
-    1.7f64.powf(degree_of_neighbor.max(3.0) - 2.0).max(350.0 / load.peak.sqrt())
+    // On a lattice, successive vertices share most of their neighbours.
+    let most = if load.is_flat() { 4.0 } else { f64::INFINITY };
+    1.7f64.powf(degree_of_neighbor.clamp(3.0, most) - 2.0).max(350.0 / load.peak.sqrt())
 }

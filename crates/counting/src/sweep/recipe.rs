@@ -12,6 +12,8 @@ use super::keys::{self, Transition};
 use super::program::Program;
 use crate::algebra::{Semiring, Weight};
 
+/// About the memory that a recipe takes for each input, output and move.
+pub(super) const BYTES_PER_ENTRY: usize = 32;
 const NO_SLOT: u32 = u32::MAX;
 
 /// The slot that is read, and the one that is written.
@@ -122,7 +124,8 @@ impl Recipe {
     }
 
     pub fn bytes(&self) -> usize {
-        32 * (self.inputs.len() + self.outputs.len() + self.moves) + size_of_val(&self.steps[..])
+        BYTES_PER_ENTRY * (self.inputs.len() + self.outputs.len() + self.moves)
+            + size_of_val(&self.steps[..])
     }
 
     /// Adds the values of the outputs to `results`, given those of the inputs in order.

@@ -86,7 +86,7 @@ pub(super) struct Recipes<'a> {
 }
 
 impl<'a> Recipes<'a> {
-    /// The recipes of the decisions `ops`, unless the rows are too unlike for them to pay.
+    /// The recipes of the decisions `ops`, unless the rows are too unlike or memory is short.
     pub fn new<'k, R: Semiring>(
         buckets: impl Iterator<Item = (&'k [u64], &'k Rows<'k>)>,
         ops: Range<usize>,
@@ -100,7 +100,9 @@ impl<'a> Recipes<'a> {
             }
         }
         let lengths: usize = examples.keys().map(|(length, _)| length + STATES_PER_RECIPE).sum();
-        if ROWS_PER_RECIPE * lengths > states {
+        // Recipes must not crowd out the states, as slicing costs far more than they save.
+        let bytes = recipe::BYTES_PER_ENTRY * lengths * ops.len();
+        if ROWS_PER_RECIPE * lengths > states || bytes > meter.memory_limit / 8 {
             return Ok(None);
         }
         let work_out = |(kind, (keys, rows, row)): (Kind, (_, &Rows<'_>, _))| {

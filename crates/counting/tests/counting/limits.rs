@@ -14,6 +14,14 @@ fn a_tight_memory_limit_changes_no_count() {
 }
 
 #[test]
+fn a_lattice_whose_states_fit_the_memory_is_counted_exactly() {
+    let graph = generators::grid(18, 30);
+    let question = Question::new(&graph, Sets::Covers);
+    let tight = Options { memory_limit: 8 << 20, ..Options::default() };
+    assert_eq!(exact_count(&question, &tight), exact_count(&question, &by(Method::Exact)));
+}
+
+#[test]
 fn an_exact_count_stops_when_told_and_leaves_bounds() {
     let graph = generators::regular(2000, 6, 1);
     let question = Question::new(&graph, Sets::Covers);
