@@ -82,6 +82,16 @@ impl Setting<'_> {
         }
     }
 
+    /// The ticks and bytes of a sweep.
+    fn sweep(&self, Found { tree, load, .. }: &Found) -> (f64, f64) {
+        let (ticks, bytes) = match self.style {
+            Style::Marginals => sweep::cost_with_marginals(tree, load, self.value_bytes),
+            _ => sweep::cost(tree, load, self.value_bytes, self.bytes_per_tick > 0.0),
+        };
+        let bytes = bytes + self.recorded_bytes(ticks);
+        (self.effective_ticks(ticks, bytes), bytes)
+    }
+
     /// The ticks that the whole search may take, given the best plan so far.
     fn search_limit(&self, best: &Plan) -> f64 {
         // Each slice is planned again, which calls for less search now. But a better plan may need
@@ -105,7 +115,6 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
         return best;
     }
     let mut search = Search::new(best.search_ticks);
-    let recorded = setting.bytes_per_tick > 0.0;
     let (mut last_gain, mut flat) = (0.0, false);
     for round in 0.. {
         let patience = if flat && search.spent > STAGNATION * last_gain { 0.2 } else { 1.0 };
@@ -122,10 +131,7 @@ pub(crate) fn plan(graph: &Graph, setting: &Setting<'_>) -> Plan {
             };
         let ceiling = best.ticks.min(setting.budget * MAX_GAIN);
         for found in search.round(graph, round, max_ticks, ceiling, setting.control) {
-            let (ticks, bytes) =
-                sweep::cost(&found.tree, &found.load, setting.value_bytes, recorded);
-            let bytes = bytes + setting.recorded_bytes(ticks);
-            let ticks = setting.effective_ticks(ticks, bytes);
+            let (ticks, bytes) = setting.sweep(&found);
             if ticks < 0.8 * best.ticks {
                 last_gain = search.spent;
             }

@@ -22,13 +22,17 @@ pub(crate) struct Job<'a> {
 
 impl Job<'_> {
     pub fn run<R: Semiring>(self, weights: &[Weight<R>]) -> Result<R, Halt> {
-        let threaded = R::THREADED && self.plan.ticks > MIN_THREADED_TICKS;
-        let run = || match &self.plan.method {
+        self.in_pool(R::THREADED, |threaded| match &self.plan.method {
             Method::Branching => branching::count(self.graph, weights, threaded, self.meter),
             Method::Sweep(tree) => sweep::count(tree, weights, self.meter),
-        };
+        })
+    }
+
+    /// Calls `run`, and tells it whether threads are both `allowed` and worth their cost.
+    pub fn in_pool<T: Send>(self, allowed: bool, run: impl FnOnce(bool) -> T + Send) -> T {
+        let threaded = allowed && self.plan.ticks > MIN_THREADED_TICKS;
         // Moving into the pool once spares each parallel step the waking of a thread.
-        if threaded { rayon::scope(|_| run()) } else { run() }
+        if threaded { rayon::scope(|_| run(true)) } else { run(false) }
     }
 
     fn run_as<R, S: Semiring>(

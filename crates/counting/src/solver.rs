@@ -50,6 +50,13 @@ pub(crate) struct Part<'a, R> {
     pub vertices: Vec<usize>,
 }
 
+impl<R> Part<'_, R> {
+    /// Names the vertex to slice by as one of the whole graph.
+    pub fn lift(&self, halt: Halt) -> Halt {
+        if let Halt::Slice(pivot) = halt { Halt::Slice(self.vertices[pivot]) } else { halt }
+    }
+}
+
 /// The count of a graph is this factor times the counts of these parts. The largest comes last.
 pub(crate) fn split<'a, R: Semiring>(
     graph: &'a Graph,
@@ -147,9 +154,8 @@ impl<'a> Solver<'a> {
 
     /// The circuit of a graph's independent sets and its output, or a vertex to slice it by.
     pub fn record(&self, graph: &Graph) -> Result<(Circuit, Wire), Halt> {
-        let (circuit, output) = Circuit::record(graph.vertex_count(), |vertices| {
-            self.count_whole(graph, vertices.into_iter().map(Weight::of_member).collect())
-        });
+        let (circuit, output) =
+            Circuit::record(graph.vertex_count(), |wires| self.count_whole(graph, wires));
         match output {
             // Many small parts have filled the memory between them.
             Err(Halt::Memory) => Err(graph
@@ -167,10 +173,8 @@ impl<'a> Solver<'a> {
         }
         let (factor, parts) = split(graph, weights, self.meter.control)?;
         // The largest goes first, as it is the one most likely not to fit.
-        let counts = parts.iter().rev().map(|part| match self.count_whole_part(part) {
-            Err(Halt::Slice(pivot)) => Err(Halt::Slice(part.vertices[pivot])),
-            done => done,
-        });
+        let counts = (parts.iter().rev())
+            .map(|part| self.count_whole_part(part).map_err(|halt| part.lift(halt)));
         Ok(product(counts.collect::<Result<Vec<R>, _>>()?).times(&factor))
     }
 
@@ -193,18 +197,30 @@ impl<'a> Solver<'a> {
         searchers: usize,
     ) -> Result<(Plan, usize), Halt> {
         let precision = R::precision(&part.graph, &part.weights);
-        let setting = Setting {
-            style: Style::of(&part.weights),
-            value_bytes: precision.value_bytes,
-            bytes_per_tick: R::BYTES_PER_TICK,
+        let (style, bytes_per_tick) = (Style::of(&part.weights), R::BYTES_PER_TICK);
+        let setting =
+            Setting { bytes_per_tick, searchers, ..self.setting(style, precision.value_bytes) };
+        Ok((self.plan_for(&part.graph, &setting)?, precision.words))
+    }
+
+    /// What a plan has to suit, if it is for this run alone and nothing is recorded.
+    pub fn setting(&self, style: Style, value_bytes: usize) -> Setting<'a> {
+        Setting {
+            style,
+            value_bytes,
+            bytes_per_tick: 0.0,
             budget: self.meter.ticks_left(),
             memory_limit: self.meter.memory_limit as f64,
-            searchers,
+            searchers: 1,
             control: self.meter.control,
-        };
-        let plan = plan::plan(&part.graph, &setting);
-        self.meter.spend::<R>(plan.search_ticks as u64)?;
-        if plan.ticks > setting.budget { Err(Halt::Work) } else { Ok((plan, precision.words)) }
+        }
+    }
+
+    /// The plan for a connected graph with no loop, if one is within the budget.
+    pub fn plan_for(&self, graph: &Graph, setting: &Setting<'_>) -> Result<Plan, Halt> {
+        let plan = plan::plan(graph, setting);
+        self.meter.spend::<f64>(plan.search_ticks as u64)?;
+        if plan.ticks > setting.budget { Err(Halt::Work) } else { Ok(plan) }
     }
 
     fn count_whole_part<R: Exact>(&self, part: &Part<'_, R>) -> Result<R, Halt> {
@@ -212,17 +228,23 @@ impl<'a> Solver<'a> {
             return count;
         }
         let (plan, words) = self.plan(part, 1)?;
+        self.carry_out(&part.graph, &plan, |job| R::run(job, &part.weights, words))
+    }
+
+    /// Has `run` carry out a plan, or names a vertex to slice its graph by.
+    pub fn carry_out<T>(
+        &self,
+        graph: &Graph,
+        plan: &Plan,
+        run: impl FnOnce(Job<'_>) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
         self.meter.announce(plan.ticks, plan.bytes);
         // A prediction that is a little too high should not cost a slicing.
         if plan.ticks.is_infinite() || plan.bytes > 2.0 * self.meter.memory_limit as f64 {
             return Err(Halt::Slice(plan.pivots[0]));
         }
         self.note_use(&plan.method);
-        let count = R::run(
-            Job { graph: &part.graph, plan: &plan, meter: &self.meter },
-            &part.weights,
-            words,
-        );
-        count.map_err(|halt| if halt == Halt::Memory { Halt::Slice(plan.pivots[0]) } else { halt })
+        let result = run(Job { graph, plan, meter: &self.meter });
+        result.map_err(|halt| if halt == Halt::Memory { Halt::Slice(plan.pivots[0]) } else { halt })
     }
 }

@@ -153,6 +153,29 @@ fn the_engines_agree_where_layers_need_many_buckets() {
 }
 
 #[test]
+fn the_sweep_finds_the_right_marginals_on_every_kind_of_tree() {
+    let shapes = [(2, 0.0), (12, 0.3), (36, 0.03), (44, 0.06), (40, 0.2), (76, 0.045), (90, 0.7)];
+    for ((n, p), seed) in shapes.into_iter().zip(0..) {
+        let graph = connected(n, p, seed);
+        let weights = narrowed(&weightings(n, seed)[2 + seed as usize % 2]);
+        let count =
+            |weights: &[_]| with_meter(|meter| branching::count(&graph, weights, true, meter));
+        let with_vertex = |v: usize| {
+            let mut forced = weights.clone();
+            forced[v].outside = Number::zero();
+            (v, count(&forced).unwrap())
+        };
+        let expected: Vec<_> = (0..n).step_by(1 + n / 20).map(with_vertex).collect();
+        for tree in trees(&graph, seed) {
+            let (total, parts) =
+                with_meter(|meter| sweep::count_with_marginals(&tree, &weights, meter)).unwrap();
+            assert_eq!(Ok(total), count(&weights));
+            assert!(expected.iter().all(|&(v, part)| parts[v] == part), "n = {n}");
+        }
+    }
+}
+
+#[test]
 fn reductions_keep_the_count() {
     let mut removed = 0;
     for seed in 0..400 {
@@ -196,7 +219,8 @@ fn branching_carries_the_right_marginals() {
             .map(|(v, &weight)| Weight::of_member(Gradient::of_vertex(v, weight)));
         let expected = plain(&graph, &members.collect::<Vec<_>>());
         let found =
-            with_meter(|meter| branching::count_with_marginals(&graph, &weights, meter)).unwrap();
+            with_meter(|meter| branching::count_with_marginals(&graph, &weights, true, meter))
+                .unwrap();
         assert!((found.total / expected.total - 1.0).abs() < 1e-12);
         assert!(
             (0..n as u32)

@@ -2,11 +2,11 @@
 //!
 //! Running any engine on it leaves an arithmetic circuit in which each independent set is exactly
 //! one term. Derivatives of the circuit are marginals, and a random descent through it is a
-//! sample, so no engine needs code of its own for either.
+//! sample, whatever the engine.
 
 use std::cell::RefCell;
 
-use super::Semiring;
+use super::{Float, Semiring, Weight};
 
 /// A value in the circuit that this thread is recording: zero, one, the weight of a vertex, or
 /// the result of a gate, numbered in that order.
@@ -14,7 +14,7 @@ use super::Semiring;
 pub(crate) struct Wire(u32);
 
 const FIRST_VERTEX: usize = 2;
-/// The memory of a gate, with its value and its derivative.
+/// The memory of a gate, with its value and its chance.
 pub(crate) const GATE_BYTES: usize = 48;
 
 /// `addend + factors[0] * factors[1]`.
@@ -50,10 +50,11 @@ impl Wire {
 
 impl Circuit {
     /// Records what `compute` does with the weights of the vertices.
-    pub fn record<T>(vertices: usize, compute: impl FnOnce(Vec<Wire>) -> T) -> (Self, T) {
+    pub fn record<T>(vertices: usize, compute: impl FnOnce(Vec<Weight<Wire>>) -> T) -> (Self, T) {
         // A thread that waits for another may take up other work, so recordings can nest.
         let outer = RECORDING.replace(Self { vertices, gates: Vec::new() });
-        let result = compute((0..vertices).map(|v| Wire((FIRST_VERTEX + v) as u32)).collect());
+        let weight = |v| Weight::of_member(Wire((FIRST_VERTEX + v) as u32));
+        let result = compute((0..vertices).map(weight).collect());
         (RECORDING.replace(outer), result)
     }
 
@@ -82,32 +83,29 @@ impl Circuit {
         values
     }
 
-    /// The value of `output`, and for each vertex the weight of the terms that hold it.
-    pub fn derivatives<R: Semiring>(
+    /// The chance of each vertex to be in a random term, given the `values` of all wires and the
+    /// chance that the term has a factor from each of the wires `used`.
+    pub fn chances(
         &self,
-        weights: impl IntoIterator<Item = R>,
-        output: Wire,
-    ) -> (R, Vec<R>) {
-        let values = self.evaluate(weights);
-        (values[output.index()].clone(), self.weights_with_each_vertex(&values, output))
-    }
-
-    /// For each vertex, the weight of the terms of `output` that hold it.
-    pub fn weights_with_each_vertex<R: Semiring>(&self, values: &[R], output: Wire) -> Vec<R> {
-        let mut derivatives = vec![R::zero(); values.len()];
-        derivatives[output.index()] = R::one();
-        for Gate { addend, factors: [left, right] } in self.gates.iter().rev() {
-            let derivative = derivatives.pop().expect("each gate has a value");
-            derivatives[addend.index()].add(&derivative);
-            derivatives[left.index()].add_product(&derivative, &values[right.index()]);
-            derivatives[right.index()].add_product(&derivative, &values[left.index()]);
+        values: &[Float],
+        used: impl IntoIterator<Item = (Wire, f64)>,
+    ) -> Vec<f64> {
+        let mut chances = vec![0.0; values.len()];
+        used.into_iter().for_each(|(wire, chance)| chances[wire.index()] += chance);
+        for (gate, value) in self.gates.iter().rev().zip(values.iter().rev()) {
+            let chance = chances.pop().expect("each gate has a value");
+            // Only a value above zero has a chance.
+            if chance > 0.0 {
+                let [left, right] = gate.factors.map(Wire::index);
+                let by_product = chance * values[left].mul(&values[right]).share_of(value).0;
+                chances[gate.addend.index()] +=
+                    chance * values[gate.addend.index()].share_of(value).0;
+                chances[left] += by_product;
+                chances[right] += by_product;
+            }
         }
-        derivatives
-            .iter()
-            .zip(values)
-            .skip(FIRST_VERTEX)
-            .map(|(derivative, value)| derivative.mul(value))
-            .collect()
+        chances.drain(..FIRST_VERTEX);
+        chances
     }
 }
 

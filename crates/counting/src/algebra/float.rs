@@ -32,6 +32,16 @@ impl Float {
         }
     }
 
+    /// The quotient by a value above zero.
+    pub fn over(&self, divisor: &Self) -> Self {
+        if divisor.is_one() {
+            return *self;
+        }
+        let roundings = self.roundings.saturating_add(divisor.roundings).saturating_add(1);
+        let quotient = Self::from(self.mantissa / divisor.mantissa);
+        Self::normalised(quotient.mantissa, quotient.steps + self.steps - divisor.steps, roundings)
+    }
+
     /// The quotient as a plain float, and a bound on its error given that it is at most one.
     #[inline]
     pub fn share_of(&self, whole: &Self) -> (f64, f64) {
@@ -72,6 +82,10 @@ impl Semiring for f64 {
 
 impl From<&Rational> for Float {
     fn from(value: &Rational) -> Self {
+        // An exact one spares the engines their multiplications.
+        if value.is_one() {
+            return Self::one();
+        }
         let leading = |value: &BigInt| {
             let shift = value.bits() as i64 - 64;
             let bits = if shift > 0 { value >> shift } else { value << -shift };

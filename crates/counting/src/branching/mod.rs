@@ -40,10 +40,11 @@ pub(crate) fn count<R: Semiring>(
     )
 }
 
-/// Like [`count`] for positive weights of members, with the part that holds each vertex.
+/// Like [`count`] for weights of members that are not negative, with the part that holds each vertex.
 pub(crate) fn count_with_marginals(
     graph: &Graph,
     weights: &[f64],
+    threaded: bool,
     meter: &Meter<'_>,
 ) -> Result<Gradient, Halt> {
     let weights: Vec<_> = (0..)
@@ -54,7 +55,7 @@ pub(crate) fn count_with_marginals(
         graph,
         &weights,
         &|rows, vertices, ticks| marginals::count(&weights, rows, vertices, ticks),
-        true,
+        threaded,
         meter,
     )
 }

@@ -60,8 +60,8 @@ impl Descent {
         if self.circuit.gate_count().saturating_mul(GATE_BYTES * size) > meter.memory_limit {
             return Err(Halt::Memory);
         }
-        let (circuit, output) = Circuit::record(self.weights.len(), |vertices| {
-            let marked = vertices.into_iter().map(|vertex| Polynomial::monomial(vertex, 1, size));
+        let (circuit, output) = Circuit::record(self.weights.len(), |wires| {
+            let marked = wires.into_iter().map(|it| Polynomial::monomial(it.inside, 1, size));
             self.circuit.evaluate(marked)[self.output.index()].coefficient(size)
         });
         Ok(Self::new(circuit, output, self.weights))
@@ -74,9 +74,7 @@ impl Descent {
             (0, TILT_STEPS_PER_OCTAVE / 4, None, false);
         while step > 0 && step < 1 << 22 {
             meter.control.check()?;
-            let total = &self.values[self.output.index()];
-            let with_vertex = self.circuit.weights_with_each_vertex(&self.values, self.output);
-            let chances = with_vertex.iter().map(|weight| weight.share_of(total).0);
+            let chances = self.circuit.chances(&self.values, [(self.output, 1.0)]).into_iter();
             let (mean, spread) =
                 chances.fold((0.0, 0.0), |(mean, spread), p| (mean + p, spread + p * (1.0 - p)));
             if (mean - size as f64).abs() < 0.4 + 0.2 * f64::sqrt(spread.max(0.0)) {

@@ -9,6 +9,10 @@ const OP_TICKS: usize = 400;
 const SUCCESSORS_PER_STATE: f64 = 1.6;
 /// Longer values are on the heap. They go by rows too, but gain too little to predict.
 const MAX_SHORT_BYTES: usize = 128;
+/// Marginals find the states once, like a count, but pass over them three times.
+const MARGINALS_SLOWDOWN: f64 = 2.0;
+/// What they keep in memory for each tick of the count.
+const TRAIL_BYTES_PER_TICK: f64 = 0.8;
 
 fn successor_ticks(value_bytes: usize) -> usize {
     8 + value_bytes / 10
@@ -30,7 +34,12 @@ pub(super) fn of_recipe(decisions: usize, moves: usize) -> u64 {
 
 /// The ticks of taking states through their recipes.
 pub(super) fn of_rows(states: usize, moves: usize, value_bytes: usize) -> u64 {
-    (2 * states * successor_ticks(value_bytes) + moves * (1 + value_bytes / 12)) as u64
+    (2 * states * successor_ticks(value_bytes)) as u64 + of_moves(moves, value_bytes)
+}
+
+/// The ticks of running recipes on states that are already arranged.
+pub(super) fn of_moves(moves: usize, value_bytes: usize) -> u64 {
+    (moves * (1 + value_bytes / 12)) as u64
 }
 
 /// The predicted ticks and bytes of a sweep whose values take `value_bytes` each. If it is
@@ -44,6 +53,12 @@ pub(crate) fn cost(tree: &Tree, load: &Load, value_bytes: usize, recorded: bool)
     }
     let ticks = SUCCESSORS_PER_STATE * ticks + (tree.vertices.len() * OP_TICKS) as f64;
     (ticks, 1.5 * load.peak * (value_bytes + 8) as f64 + 12.0 * load.stored)
+}
+
+/// Like [`cost`], for a count with its marginals.
+pub(crate) fn cost_with_marginals(tree: &Tree, load: &Load, value_bytes: usize) -> (f64, f64) {
+    let (ticks, bytes) = cost(tree, load, value_bytes, false);
+    (MARGINALS_SLOWDOWN * ticks, bytes + TRAIL_BYTES_PER_TICK * ticks)
 }
 
 /// Runs get shorter as degrees grow and as layers shrink. This is fitted to lattices and random

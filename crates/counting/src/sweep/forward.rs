@@ -4,9 +4,10 @@
 
 use std::ops::Range;
 
+use super::keys::Transition;
 use super::layer::Bucket;
 use super::program::Op;
-use super::rows::{Recipes, Rows};
+use super::rows::Arranged;
 use super::schedule::Schedule;
 use super::{Sweep, cost, keys, value_bytes};
 use crate::algebra::Semiring;
@@ -32,7 +33,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
     fn forward(&self, ops: Range<usize>, key: &[u64], strides: bool) -> Result<Layer<'a, R>, Halt> {
         let mut layer =
             vec![Bucket { keys: key.to_vec(), payload: vec![R::one()], lease: self.meter.lease() }];
-        let mut schedule = Schedule::new(self.program, ops).with_rows();
+        let mut schedule = Schedule::new(self.program, ops);
         while !schedule.remaining.is_empty() {
             let bytes = value_bytes(&layer[0].payload);
             if let [bucket] = &mut layer[..]
@@ -45,7 +46,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
                 continue;
             }
             let segment = schedule.next(&layer, self.bucket_size(bytes));
-            if let Some(grouping) = segment.grouping {
+            if let Some(grouping) = &segment.grouping {
                 layer = grouping.apply(
                     layer,
                     bytes + 8 * self.program.words,
@@ -53,10 +54,13 @@ impl<'a, R: Semiring> Sweep<'a, R> {
                     self.meter,
                 )?;
             }
-            layer = match (self.program.ops[segment.ops.start], segment.touched) {
-                (Op::Branch { .. }, _) => self.push_branch(segment.ops.start, layer)?,
-                (Op::Decide(_), Some(touched)) => self.push_rows(segment.ops, touched, layer)?,
-                (Op::Decide(_), None) => self.push_singly(segment.ops, layer)?,
+            layer = match self.program.ops[segment.ops.start] {
+                Op::Branch { .. } => self.push_branch(segment.ops.start, layer)?,
+                Op::Decide(_) => self.map_by_rows(&segment, layer, |bucket, rows| match rows {
+                    Some(rows) => self.push_rows(&rows, bucket),
+                    None => (segment.ops.clone())
+                        .try_fold(bucket, |bucket, op| self.push_decision(op, bucket)),
+                })?,
             };
         }
         Ok(layer)
@@ -76,68 +80,44 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         Ok(std::mem::replace(&mut bucket.payload, vec![R::zero(); states]))
     }
 
-    /// Takes each bucket through the decisions `ops`, one at a time.
-    fn push_singly(&self, ops: Range<usize>, layer: Layer<'a, R>) -> Result<Layer<'a, R>, Halt> {
-        meter::map_all(layer, R::THREADED, |mut bucket| {
-            ops.clone().try_for_each(|op| self.push_decision(op, &mut bucket))?;
-            Ok(bucket)
-        })
+    fn push_rows(&self, rows: &Arranged<'a>, bucket: Bucket<'a, R>) -> Result<Bucket<'a, R>, Halt> {
+        let bytes = value_bytes(&bucket.payload);
+        self.meter.spend::<R>(cost::of_rows(bucket.keys.len(), rows.moves(), bytes))?;
+        let mut lease = self.meter.lease();
+        lease.resize(rows.states() * (bytes + 8))?;
+        let payload = rows.push(bucket.payload, self.weights);
+        Ok(Bucket { keys: rows.keys(), payload, lease })
     }
 
-    /// Takes each bucket through all the decisions `ops` at once, if its rows are alike.
-    fn push_rows(
-        &self,
-        ops: Range<usize>,
-        touched: u64,
-        layer: Layer<'a, R>,
-    ) -> Result<Layer<'a, R>, Halt> {
-        let rows =
-            meter::map_all(layer.iter().collect(), R::THREADED, |bucket: &Bucket<'a, R>| {
-                Rows::new(&bucket.keys, touched, self.meter)
-            })?;
-        let keys = layer.iter().map(|bucket| &bucket.keys[..]);
-        let Some(recipes) = Recipes::new(keys.zip(&rows), ops.clone(), self)? else {
-            drop(rows);
-            return self.push_singly(ops, layer);
-        };
-        meter::map_all(layer.into_iter().zip(rows).collect(), R::THREADED, |(bucket, rows)| {
-            let Some(rows) = rows.arrange(&bucket.keys, &recipes) else {
-                return Ok(self.push_singly(ops.clone(), vec![bucket])?.remove(0));
-            };
-            let bytes = value_bytes(&bucket.payload);
-            self.meter.spend::<R>(cost::of_rows(bucket.keys.len(), rows.moves(), bytes))?;
-            let mut lease = self.meter.lease();
-            lease.resize(rows.states() * (bytes + 8))?;
-            let payload = rows.values(bucket.payload, self.weights);
-            Ok(Bucket { keys: rows.keys(), payload, lease })
-        })
-    }
-
-    fn push_decision(&self, op: usize, bucket: &mut Bucket<'a, R>) -> Result<(), Halt> {
-        let weight = &self.weights[self.program.vertex(op)];
+    fn push_decision(&self, op: usize, mut bucket: Bucket<'a, R>) -> Result<Bucket<'a, R>, Halt> {
         let mut scratch = self.meter.lease();
         scratch
             .resize(bucket.payload.len() * size_of::<R>() + keys::scratch_bytes(&bucket.keys))?;
         let (keys, way) = keys::decide(&bucket.keys, self.program.words, self.program.masks(op));
-        let values = self.restock(bucket, keys, way.outside.len() + way.inside.len())?;
-        let next = &mut bucket.payload[..];
+        let values = self.restock(&mut bucket, keys, way.outside.len() + way.inside.len())?;
+        self.push_values(op, &way, values, &mut bucket.payload);
+        Ok(bucket)
+    }
+
+    /// Adds what `values` hand on to their successors in `next`.
+    pub(super) fn push_values(&self, op: usize, way: &Transition, values: Vec<R>, next: &mut [R]) {
+        let weight = &self.weights[self.program.vertex(op)];
         let inside = way.inside.iter().map(|&(from, to)| (&values[from as usize], to as usize));
         if weight.inside.is_one() {
             inside.for_each(|(value, to)| next[to].add(value));
         } else {
             inside.for_each(|(value, to)| next[to].add_product(value, &weight.inside));
         }
-        let outside = values.into_iter().zip(way.outside);
+        let outside = values.into_iter().zip(&way.outside);
         if weight.outside.is_one() {
-            outside.for_each(|(value, to)| next[to as usize].absorb(value));
+            outside.for_each(|(value, &to)| next[to as usize].absorb(value));
         } else {
-            outside.for_each(|(value, to)| next[to as usize].add_product(&value, &weight.outside));
+            outside.for_each(|(value, &to)| next[to as usize].add_product(&value, &weight.outside));
         }
-        Ok(())
     }
 
     fn push_branch(&self, op: usize, layer: Layer<'a, R>) -> Result<Layer<'a, R>, Halt> {
-        let forks = self.fork(op, &layer)?;
+        let (forks, _) = self.fork(op, &layer)?;
         meter::map_all(
             layer.into_iter().zip(forks).collect(),
             R::THREADED,

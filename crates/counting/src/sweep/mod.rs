@@ -6,20 +6,24 @@
 //!
 //! The main chain runs forwards, holding one layer of states at a time. A side branch is asked
 //! for its count under many states at once, so it finds its layers and then runs backwards.
+//! Marginals need both directions on every chain.
 
 mod backward;
 mod cost;
 mod forward;
 mod keys;
 mod layer;
+mod marginals;
 mod program;
 mod recipe;
+mod record;
 mod rows;
 mod schedule;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::cost::{MIN_TICKS_PER_STATE, cost};
+pub(crate) use self::cost::{MIN_TICKS_PER_STATE, cost, cost_with_marginals};
+pub(crate) use self::marginals::count_with_marginals;
 pub(crate) use self::program::MAX_INLINE_SUBTREE;
 use self::program::Program;
 use crate::algebra::{Semiring, Weight};
@@ -36,7 +40,7 @@ pub(crate) fn count<R: Semiring>(
     meter: &Meter<'_>,
 ) -> Result<R, Halt> {
     let program = Program::new(tree);
-    let sweep = Sweep { program: &program, weights, meter };
+    let sweep = Sweep { program: &program, weights, meter, keeps_trails: false };
     sweep.count_forward(0..program.ops.len(), &vec![0; program.words])
 }
 
@@ -44,6 +48,8 @@ struct Sweep<'a, R> {
     program: &'a Program,
     weights: &'a [Weight<R>],
     meter: &'a Meter<'a>,
+    /// Whether what goes backwards is kept, to be run forwards as well.
+    keeps_trails: bool,
 }
 
 /// The memory of a typical one of these values.

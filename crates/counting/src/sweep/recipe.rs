@@ -62,6 +62,7 @@ impl Recipe {
             slot_count,
             steps: Vec::with_capacity(ops.len()),
         };
+        assert_eq!(recipe.inputs.len(), recipe.outputs.len(), "the keys are distinct");
         let mut unused = Vec::new();
         for op in ops {
             let (keys, way) = keys::decide(&recipe.outputs, 1, program.masks(op));
@@ -135,26 +136,75 @@ impl Recipe {
         weights: &[Weight<R>],
         slots: &mut Vec<R>,
         results: &mut Vec<R>,
+        mut watch: impl FnMut(Choice<'_, R>),
     ) {
-        slots.resize(slots.len().max(self.slot_count as usize), R::zero());
-        let slots = &mut slots[..];
+        let slots = self.room(slots);
         slots.iter_mut().zip(inputs).for_each(|(slot, value)| *slot = value);
-        self.steps.iter().for_each(|step| step.run(&weights[step.vertex], slots));
+        for step in &self.steps {
+            step.branch(slots);
+            step.weigh(&weights[step.vertex], slots);
+            watch(Choice { step, slots });
+            merge(slots, &step.joins);
+        }
         results.extend(self.output_slots.iter().map(|&slot| take(slots, slot)));
+    }
+
+    /// The transpose of [`Self::run`]: the ways to finish from each input, given those from each
+    /// output.
+    pub fn run_back<'s, R: Semiring>(
+        &self,
+        outputs: impl Iterator<Item = R>,
+        weights: &[Weight<R>],
+        slots: &'s mut Vec<R>,
+        mut watch: impl FnMut(Choice<'_, R>),
+    ) -> &'s mut [R] {
+        let slots = self.room(slots);
+        self.output_slots
+            .iter()
+            .zip(outputs)
+            .for_each(|(&slot, value)| slots[slot as usize] = value);
+        for step in self.steps.iter().rev() {
+            copy(slots, reversed(&step.joins));
+            watch(Choice { step, slots });
+            step.weigh(&weights[step.vertex], slots);
+            step.branch_back(slots);
+        }
+        &mut slots[..self.input_count()]
+    }
+
+    fn room<'s, R: Semiring>(&self, slots: &'s mut Vec<R>) -> &'s mut [R] {
+        slots.resize(slots.len().max(self.slot_count as usize), R::zero());
+        slots
+    }
+}
+
+/// A row at the point where the states that have taken a vertex are still apart from the rest.
+pub(super) struct Choice<'a, R> {
+    step: &'a Step,
+    slots: &'a [R],
+}
+
+impl<R> Choice<'_, R> {
+    /// The values of those states, in the same order in both directions.
+    pub fn inside(&self) -> impl ExactSizeIterator<Item = &R> {
+        self.step.inside.iter().map(|&slot| &self.slots[slot as usize])
     }
 }
 
 impl Step {
-    fn run<R: Semiring>(&self, weight: &Weight<R>, slots: &mut [R]) {
-        for &(from, to) in &self.copies {
-            slots[to as usize] = slots[from as usize].clone();
-        }
-        for &(from, to) in &self.sums {
-            let mut sum = take(slots, to);
-            sum.add(&slots[from as usize]);
-            slots[to as usize] = sum;
-        }
+    fn branch<R: Semiring>(&self, slots: &mut [R]) {
+        copy(slots, self.copies.iter().copied());
+        add(slots, self.sums.iter().copied());
         merge(slots, &self.merges);
+    }
+
+    fn branch_back<R: Semiring>(&self, slots: &mut [R]) {
+        copy(slots, reversed(&self.merges));
+        add(slots, reversed(&self.sums));
+        add(slots, reversed(&self.copies));
+    }
+
+    fn weigh<R: Semiring>(&self, weight: &Weight<R>, slots: &mut [R]) {
         for (chosen, weight) in [(&self.outside, &weight.outside), (&self.inside, &weight.inside)] {
             if !weight.is_one() {
                 chosen
@@ -162,7 +212,27 @@ impl Step {
                     .for_each(|&slot| slots[slot as usize] = take(slots, slot).times(weight));
             }
         }
-        merge(slots, &self.joins);
+    }
+}
+
+/// No move of a list reads a slot that another writes, so their order does not matter.
+fn reversed(moves: &[Move]) -> impl Iterator<Item = Move> {
+    moves.iter().map(|&(from, to)| (to, from))
+}
+
+#[inline]
+fn copy<R: Semiring>(slots: &mut [R], moves: impl Iterator<Item = Move>) {
+    for (from, to) in moves {
+        slots[to as usize] = slots[from as usize].clone();
+    }
+}
+
+#[inline]
+fn add<R: Semiring>(slots: &mut [R], moves: impl Iterator<Item = Move>) {
+    for (from, to) in moves {
+        let mut sum = take(slots, to);
+        sum.add(&slots[from as usize]);
+        slots[to as usize] = sum;
     }
 }
 

@@ -5,10 +5,13 @@
 //! thousands of them, and a key is looked up once for the whole run and not at every decision.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::layer::Bucket;
 use super::recipe::{self, Recipe};
+use super::schedule::Segment;
 use super::{Sweep, cost, keys};
 use crate::algebra::{Semiring, Weight};
 use crate::meter::{self, Halt, Lease, Meter};
@@ -21,6 +24,30 @@ const STATES_PER_RECIPE: usize = 30;
 /// The length of a row and a hash of its patterns. It only proposes a recipe, which is checked.
 type Kind = (usize, u64);
 
+impl<'a, R: Semiring> Sweep<'a, R> {
+    /// Maps each bucket through `job`, with its rows if the decisions of `segment` can go by rows.
+    pub(super) fn map_by_rows<T: Send + Sync, U: Send>(
+        &self,
+        segment: &Segment,
+        layer: Vec<Bucket<'a, T>>,
+        job: impl Fn(Bucket<'a, T>, Option<Arranged<'a>>) -> Result<U, Halt> + Sync,
+    ) -> Result<Vec<U>, Halt> {
+        if let Some(touched) = segment.touched {
+            let sort = |bucket: &Bucket<'a, T>| Rows::new(&bucket.keys, touched, self.meter);
+            let rows = meter::map_all(layer.iter().collect(), R::THREADED, sort)?;
+            let keys = layer.iter().map(|bucket| &bucket.keys[..]);
+            if let Some(recipes) = Recipes::new(keys.zip(&rows), segment.ops.clone(), self)? {
+                let buckets = layer.into_iter().zip(rows).collect();
+                return meter::map_all(buckets, R::THREADED, |(bucket, rows): (_, Rows<'a>)| {
+                    let rows = rows.arrange(&bucket.keys, &recipes);
+                    job(bucket, rows)
+                });
+            }
+        }
+        meter::map_all(layer, R::THREADED, |bucket| job(bucket, None))
+    }
+}
+
 /// The rows of one bucket.
 pub(super) struct Rows<'a> {
     touched: u64,
@@ -29,7 +56,7 @@ pub(super) struct Rows<'a> {
     kinds: Vec<Kind>,
     /// The row of each state.
     row_of: Vec<u32>,
-    _lease: Lease<'a>,
+    lease: Lease<'a>,
 }
 
 impl<'a> Rows<'a> {
@@ -45,7 +72,7 @@ impl<'a> Rows<'a> {
         let mut lease = meter.lease();
         lease
             .resize(size_of_val(&row_of[..]) + size_of_val(&bases[..]) + size_of_val(&kinds[..]))?;
-        Ok(Self { touched, bases, kinds, row_of, _lease: lease })
+        Ok(Self { touched, bases, kinds, row_of, lease })
     }
 
     fn patterns(&self, row: usize, keys: &[u64]) -> Vec<u64> {
@@ -54,20 +81,20 @@ impl<'a> Rows<'a> {
     }
 
     /// The states laid out for their recipes, unless two unlike rows happen to be of one kind.
-    pub fn arrange<'r>(self, keys: &[u64], recipes: &'r Recipes<'_>) -> Option<Arranged<'r>> {
+    pub fn arrange(self, keys: &[u64], recipes: &Arc<Recipes<'a>>) -> Option<Arranged<'a>> {
         let mut end = 0;
         let place = |kind: &Kind| {
             end += kind.0;
-            (&recipes.by_kind[kind], end - kind.0)
+            (recipes.index_of[kind], end - kind.0)
         };
         let places: Vec<_> = self.kinds.iter().map(place).collect();
         let mut order = vec![0; keys.len()];
         for ((key, row), index) in keys.iter().zip(self.row_of).zip(0..) {
             let (recipe, start) = places[row as usize];
-            order[start + recipe.input_slot(key & self.touched)?] = index;
+            order[start + recipes.all[recipe].input_slot(key & self.touched)?] = index;
         }
         let rows = self.bases.into_iter().zip(places).map(|(base, (recipe, _))| (base, recipe));
-        Some(Arranged { rows: rows.collect(), order })
+        Some(Arranged { rows: rows.collect(), order, recipes: recipes.clone(), _lease: self.lease })
     }
 }
 
@@ -81,7 +108,8 @@ fn scramble(pattern: u64) -> u64 {
 
 /// A recipe for each kind of row in a layer.
 pub(super) struct Recipes<'a> {
-    by_kind: FxHashMap<Kind, Recipe>,
+    all: Vec<Recipe>,
+    index_of: FxHashMap<Kind, usize>,
     _leases: Vec<Lease<'a>>,
 }
 
@@ -91,7 +119,7 @@ impl<'a> Recipes<'a> {
         buckets: impl Iterator<Item = (&'k [u64], &'k Rows<'k>)>,
         ops: Range<usize>,
         &Sweep { program, meter, .. }: &Sweep<'a, R>,
-    ) -> Result<Option<Self>, Halt> {
+    ) -> Result<Option<Arc<Self>>, Halt> {
         let (mut examples, mut states) = (FxHashMap::default(), 0);
         for (keys, rows) in buckets {
             states += keys.len();
@@ -105,56 +133,81 @@ impl<'a> Recipes<'a> {
         if ROWS_PER_RECIPE * lengths > states || bytes > meter.memory_limit / 8 {
             return Ok(None);
         }
-        let work_out = |(kind, (keys, rows, row)): (Kind, (_, &Rows<'_>, _))| {
+        let work_out = |(keys, rows, row): (_, &Rows<'_>, _)| {
             let (recipe, mut lease) =
                 (Recipe::new(program, ops.clone(), rows.patterns(row, keys)), meter.lease());
             meter.spend::<R>(cost::of_recipe(ops.len(), recipe.moves))?;
             lease.resize(recipe.bytes())?;
-            Ok(((kind, recipe), lease))
+            Ok((recipe, lease))
         };
-        let recipes = meter::map_all(examples.into_iter().collect(), R::THREADED, work_out)?;
-        let (by_kind, _leases) = recipes.into_iter().unzip();
-        Ok(Some(Self { by_kind, _leases }))
+        let (index_of, examples) = (examples.into_iter().enumerate())
+            .map(|(index, (kind, example))| ((kind, index), example))
+            .unzip();
+        let (all, _leases) = meter::map_all(examples, R::THREADED, work_out)?.into_iter().unzip();
+        Ok(Some(Arc::new(Self { all, index_of, _leases })))
     }
 }
 
 /// The states of one bucket, ready for their recipes.
-pub(super) struct Arranged<'r> {
-    /// The untouched bits and the recipe of each row.
-    rows: Vec<(u64, &'r Recipe)>,
+pub(super) struct Arranged<'a> {
+    /// The untouched bits of each row, and the index of its recipe.
+    rows: Vec<(u64, usize)>,
     /// The index of each state, by row and then by slot.
     order: Vec<u32>,
+    recipes: Arc<Recipes<'a>>,
+    _lease: Lease<'a>,
 }
 
 impl Arranged<'_> {
+    /// The recipe of each row, and the indices of its states in the order of their slots.
+    pub fn rows(&self) -> impl Iterator<Item = (&Recipe, &[u32])> {
+        let mut order = &self.order[..];
+        self.rows.iter().map(move |&(_, recipe)| {
+            let (recipe, row) = (&self.recipes.all[recipe], order);
+            order = &row[recipe.input_count()..];
+            (recipe, &row[..recipe.input_count()])
+        })
+    }
+
     /// The number of states after the run.
     pub fn states(&self) -> usize {
-        self.rows.iter().map(|(_, recipe)| recipe.outputs.len()).sum()
+        self.rows().map(|(recipe, _)| recipe.outputs.len()).sum()
     }
 
     /// The additions and copies that the run takes.
     pub fn moves(&self) -> usize {
-        self.rows.iter().map(|(_, recipe)| recipe.moves).sum()
+        self.rows().map(|(recipe, _)| recipe.moves).sum()
     }
 
     /// The keys after the run.
     pub fn keys(&self) -> Vec<u64> {
         let mut keys = Vec::with_capacity(self.states());
-        for (base, recipe) in &self.rows {
-            keys.extend(recipe.outputs.iter().map(|pattern| base | pattern));
+        for &(base, recipe) in &self.rows {
+            keys.extend(self.recipes.all[recipe].outputs.iter().map(|pattern| base | pattern));
         }
         keys
     }
 
     /// The values after the run, given those before it.
-    pub fn values<R: Semiring>(&self, mut values: Vec<R>, weights: &[Weight<R>]) -> Vec<R> {
+    pub fn push<R: Semiring>(&self, mut values: Vec<R>, weights: &[Weight<R>]) -> Vec<R> {
         let (mut slots, mut results) = (Vec::new(), Vec::with_capacity(self.states()));
-        let mut order = &self.order[..];
-        for (_, recipe) in &self.rows {
-            let row;
-            (row, order) = order.split_at(recipe.input_count());
+        for (recipe, row) in self.rows() {
             let inputs = row.iter().map(|&index| recipe::take(&mut values, index));
-            recipe.run(inputs, weights, &mut slots, &mut results);
+            recipe.run(inputs, weights, &mut slots, &mut results, |_| {});
+        }
+        results
+    }
+
+    /// The ways to finish from each state before the run, given those after it.
+    pub fn pull<R: Semiring>(&self, values: Vec<R>, weights: &[Weight<R>]) -> Vec<R> {
+        let (mut slots, mut results) = (Vec::new(), vec![R::zero(); self.order.len()]);
+        let mut values = values.into_iter();
+        for (recipe, row) in self.rows() {
+            let outputs = values.by_ref().take(recipe.outputs.len());
+            let inputs = recipe.run_back(outputs, weights, &mut slots, |_| {});
+            for (&index, slot) in row.iter().zip(0..) {
+                results[index as usize] = recipe::take(inputs, slot);
+            }
         }
         results
     }

@@ -36,7 +36,8 @@ pub(super) struct Segment {
 pub(super) struct Schedule<'a> {
     program: &'a Program,
     pub remaining: Range<usize>,
-    offers_rows: bool,
+    /// A side branch may start with one key in several buckets. The first stage merges them.
+    keys_are_distinct: bool,
     stage_end: usize,
     states_at_last_stage: usize,
 }
@@ -47,14 +48,9 @@ impl<'a> Schedule<'a> {
             program,
             stage_end: chain.start,
             remaining: chain,
-            offers_rows: false,
+            keys_are_distinct: false,
             states_at_last_stage: 0,
         }
-    }
-
-    /// Offers runs by rows, if keys have one word. Longer ones seldom have rows that are alike.
-    pub fn with_rows(self) -> Self {
-        Self { offers_rows: self.program.words == 1, ..self }
     }
 
     /// The next segment, for buckets that should hold about `bucket_size` states.
@@ -69,6 +65,7 @@ impl<'a> Schedule<'a> {
         } else if start >= self.stage_end {
             grouping = self.begin_stage(layer, states, bucket_size);
         }
+        self.keys_are_distinct = true;
         self.remaining.start = match program.ops[start] {
             Op::Branch { end } => end,
             Op::Decide(_) => start + self.decisions(self.stage_end).count(),
@@ -83,7 +80,8 @@ impl<'a> Schedule<'a> {
 
     /// The end of the longest run whose bits take few enough values for rows, and those bits.
     fn run_for_rows<T>(&self, layer: &[Bucket<'_, T>], states: usize) -> Option<(usize, u64)> {
-        if !self.offers_rows || states < MIN_STATES_FOR_ROWS {
+        // Keys of more words seldom have rows that are alike.
+        if !self.keys_are_distinct || self.program.words > 1 || states < MIN_STATES_FOR_ROWS {
             return None;
         }
         let sample = sample(layer, 1);

@@ -2,11 +2,13 @@
 
 use vsets_graph_core::generators;
 
-use super::Sweep;
+use super::layer::Bucket;
 use super::program::{Op, Program};
 use super::recipe::Recipe;
 use super::rows::{Recipes, Rows};
+use super::{Sweep, count_with_marginals, keys};
 use crate::algebra::{Semiring, Weight};
+use crate::order::Tree;
 use crate::tests::{Number, connected, marked, narrowed, plain, trees, weightings, with_meter};
 
 /// The count of a program with no branch, by one recipe for each run of `length` decisions.
@@ -17,7 +19,13 @@ fn by_recipes<R: Semiring>(program: &Program, weights: &[Weight<R>], length: usi
         let recipe = Recipe::new(program, ops, keys.clone());
         let mut states: Vec<_> = keys.into_iter().zip(std::mem::take(&mut values)).collect();
         states.sort_by_key(|&(key, _)| recipe.input_slot(key));
-        recipe.run(states.into_iter().map(|(_, value)| value), weights, &mut slots, &mut values);
+        recipe.run(
+            states.into_iter().map(|(_, value)| value),
+            weights,
+            &mut slots,
+            &mut values,
+            |_| {},
+        );
         keys = recipe.outputs;
     }
     assert_eq!(keys, [0]);
@@ -57,7 +65,7 @@ fn a_recipe_is_never_used_on_a_row_that_it_does_not_fit() {
     let (keys, others) = (rows_of([0, 1]), rows_of([0, 2]));
     with_meter(|meter| {
         let rows = || Rows::new(&keys, 3, meter).unwrap();
-        let sweep = Sweep { program: &program, weights: &weights, meter };
+        let sweep = Sweep { program: &program, weights: &weights, meter, keeps_trails: false };
         let recipes = Recipes::new([(&keys[..], &rows())].into_iter(), 0..1, &sweep);
         let recipes = recipes.unwrap().expect("the rows are all alike");
         assert!(rows().arrange(&keys, &recipes).is_some());
@@ -66,11 +74,50 @@ fn a_recipe_is_never_used_on_a_row_that_it_does_not_fit() {
     });
 }
 
+/// A sweep of the 15 x 30 grid that is wide enough for rows.
+fn lattice_tree() -> Tree {
+    let trees = trees(&generators::grid(15, 30), 1);
+    trees.into_iter().find(|tree| has_no_branch(&Program::new(tree))).unwrap()
+}
+
+#[test]
+fn a_side_branch_may_start_with_one_key_in_several_buckets() {
+    let program = Program::new(&lattice_tree());
+    let weights = vec![Weight::of_member(Number::one()); 450];
+    let decide = |keys: Vec<u64>, op| keys::decide(&keys, 1, program.masks(op)).0;
+    let keys = (0..200).fold(vec![0], decide);
+    let [once, twice] = [1, 2].map(|copies| {
+        with_meter(|meter| {
+            let sweep = Sweep { program: &program, weights: &weights, meter, keeps_trails: false };
+            let bucket =
+                |_| Bucket { keys: keys.clone(), payload: Vec::new(), lease: meter.lease() };
+            sweep.backward(200..450, (0..copies).map(bucket).collect()).unwrap().0
+        })
+    });
+    assert_eq!(twice, [&once[..], &once[..]].concat());
+}
+
+#[test]
+fn marginals_by_rows_are_the_counts_with_each_vertex_forced_in() {
+    let tree = lattice_tree();
+    let weight = |v: u64| Weight {
+        outside: Number::from_count(1 + v % 2),
+        inside: Number::from_count(1 + v % 3),
+    };
+    let weights: Vec<_> = (0..450).map(weight).collect();
+    let (total, with_vertex) =
+        with_meter(|meter| count_with_marginals(&tree, &weights, meter)).unwrap();
+    assert_eq!(Ok(total), with_meter(|meter| super::count(&tree, &weights, meter)));
+    for v in (0..450).step_by(23) {
+        let mut forced = weights.clone();
+        forced[v].outside = Number::zero();
+        assert_eq!(Ok(with_vertex[v]), with_meter(|meter| super::count(&tree, &forced, meter)));
+    }
+}
+
 #[test]
 fn rows_save_most_of_the_work_on_a_lattice_and_keep_its_weights() {
-    let graph = generators::grid(15, 30);
-    let tree =
-        trees(&graph, 1).into_iter().find(|tree| has_no_branch(&Program::new(tree))).unwrap();
+    let tree = lattice_tree();
     let mut wide = Program::new(&tree);
     // Keys of two words go one decision at a time.
     wide.words = 2;
@@ -82,7 +129,7 @@ fn rows_save_most_of_the_work_on_a_lattice_and_keep_its_weights() {
             .for_each(|weight| weight.outside = Number::one());
         let [by_rows, one_by_one] = [&Program::new(&tree), &wide].map(|program| {
             with_meter(|meter| {
-                let sweep = Sweep { program, weights: &weights, meter };
+                let sweep = Sweep { program, weights: &weights, meter, keeps_trails: false };
                 (sweep.count_forward(0..450, &vec![0; program.words]).unwrap(), meter.spent())
             })
         });

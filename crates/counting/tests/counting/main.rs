@@ -3,6 +3,7 @@
 mod brute_force;
 mod estimates;
 mod limits;
+mod marginals;
 mod published;
 mod sampling;
 mod shards;
