@@ -1,8 +1,8 @@
 //! A number type that records what is done to it.
 //!
 //! Running any engine on it leaves an arithmetic circuit in which each independent set is exactly
-//! one term. Derivatives of the circuit are marginals, and a random descent through it is a
-//! sample, whatever the engine.
+//! one term. A random descent through it is a sample, and the chance that a descent
+//! meets a vertex is its marginal.
 
 use std::cell::RefCell;
 

@@ -139,9 +139,46 @@ impl Semiring for Float {
     }
 }
 
+/// Adds in blocks, so that a million terms are rounded no more than two thousand would be.
+#[derive(Clone, Copy)]
+pub(crate) struct LongSum {
+    blocks: Float,
+    last_block: Float,
+    terms: usize,
+}
+
+impl LongSum {
+    const BLOCK: usize = 1024;
+
+    pub fn new() -> Self {
+        Self { blocks: Float::zero(), last_block: Float::zero(), terms: 0 }
+    }
+
+    pub fn add(&mut self, term: Float) {
+        self.last_block.add(&term);
+        self.terms += 1;
+        if self.terms == Self::BLOCK {
+            *self = Self { blocks: self.value(), ..Self::new() };
+        }
+    }
+
+    pub fn value(&self) -> Float {
+        let mut sum = self.blocks;
+        sum.add(&self.last_block);
+        sum
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_sum_keeps_its_digits() {
+        let mut sum = LongSum::new();
+        (0..1_000_000).for_each(|_| sum.add(0.7.into()));
+        assert!((f64::from(sum.value()) / 700_000.0 - 1.0).abs() < 1e-13);
+    }
 
     #[test]
     fn shares_stay_within_their_bound_far_past_the_range_of_a_float() {

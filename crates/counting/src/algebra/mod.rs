@@ -47,7 +47,7 @@ pub(crate) mod kronecker;
 mod polynomial;
 mod wrapping;
 
-pub(crate) use float::Float;
+pub(crate) use float::{Float, LongSum};
 pub(crate) use gradient::Gradient;
 pub(crate) use integer::ln_magnitude;
 pub(crate) use polynomial::Polynomial;

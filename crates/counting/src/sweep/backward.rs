@@ -1,4 +1,4 @@
-//! Counts a side branch under many states at once.
+//! Counts a chain under many first states at once, as a side branch needs.
 //!
 //! It goes back along the record of where each state leads, with the invariant that a state's
 //! value is the weighted count of the ways to finish from it.
@@ -41,9 +41,9 @@ impl<R> Fork<'_, R> {
 type Forks<'a, R> = Vec<(Vec<u64>, Fork<'a, R>)>;
 
 /// The segments of a chain from the last to the first, or none unless the sweep keeps trails.
-pub(super) type Trail<'a, R> = Vec<Stop<'a, R>>;
+pub(super) type Trail<'a, R> = Vec<Leg<'a, R>>;
 
-pub(super) struct Stop<'a, R> {
+pub(super) struct Leg<'a, R> {
     pub record: Record<'a, R>,
     /// The values of each bucket after the segment, unless it only regroups them.
     pub after: Vec<Vec<R>>,
@@ -103,12 +103,12 @@ impl<'a, R: Semiring> Sweep<'a, R> {
             lease.resize(2 * bytes)?;
             let (mut after, mut kept) = (Vec::new(), self.meter.lease());
             if self.keeps_trails && !matches!(record, Record::Regrouped { .. }) {
-                kept.resize(bytes + size_of::<Stop<'a, R>>())?;
+                kept.resize(bytes + size_of::<Leg<'a, R>>())?;
                 after = values.clone();
             }
             values = self.pull(&record, values)?;
             if self.keeps_trails {
-                trail.push(Stop { record, after, _lease: kept });
+                trail.push(Leg { record, after, _lease: kept });
             }
         }
         Ok((values, trail))

@@ -32,9 +32,6 @@ pub(crate) fn count_with_marginals<R: Semiring>(
     Ok((counts.remove(0).remove(0), with_vertex))
 }
 
-/// The ways to reach each state after a segment, and what the segment found on the way.
-type Crossed<R> = (Vec<R>, Vec<R>);
-
 impl<'a, R: Semiring> Sweep<'a, R> {
     /// Credits the vertices of a chain, given the weight of all that goes with each first state.
     fn credit(
@@ -43,9 +40,8 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         mut reached: Vec<Vec<R>>,
         with_vertex: &mut [R],
     ) -> Result<(), Halt> {
-        for stop in trail.into_iter().rev() {
-            let found: Vec<Vec<R>>;
-            match stop.record {
+        for leg in trail.into_iter().rev() {
+            match leg.record {
                 Record::Regrouped { origins, .. } => {
                     let old = |(bucket, index)| reached[bucket as usize][index as usize].clone();
                     reached = meter::map_all(origins, R::THREADED, |origins| {
@@ -54,39 +50,42 @@ impl<'a, R: Semiring> Sweep<'a, R> {
                     })?;
                 }
                 Record::Decided { ops, passages } => {
-                    let buckets = passages.into_iter().zip(reached).zip(stop.after).collect();
+                    let buckets = passages.into_iter().zip(reached).zip(leg.after).collect();
                     let cross = |((passage, before), after)| match passage {
                         Passage::Singly { ways, .. } => {
                             self.cross_singly(ops.clone(), &ways, before, after)
                         }
                         Passage::ByRows(rows) => self.cross_rows(ops.len(), &rows, before, after),
                     };
-                    (reached, found) =
+                    let parts: Vec<Vec<R>>;
+                    (reached, parts) =
                         meter::map_all(buckets, R::THREADED, cross)?.into_iter().unzip();
-                    for (op, part) in found.iter().flat_map(|parts| ops.clone().zip(parts)) {
+                    for (op, part) in parts.iter().flat_map(|parts| ops.clone().zip(parts)) {
                         with_vertex[self.program.vertex(op)].add(part);
                     }
                 }
                 Record::Forked { forks, side } => {
-                    let buckets = forks.into_iter().zip(reached).zip(stop.after).collect();
+                    let buckets = forks.into_iter().zip(reached).zip(leg.after).collect();
                     let cross = |((fork, before), after)| self.cross_fork(&fork, before, after);
-                    (reached, found) =
+                    let beside;
+                    (reached, beside) =
                         meter::map_all(buckets, R::THREADED, cross)?.into_iter().unzip();
-                    self.credit(side, found, with_vertex)?;
+                    self.credit(side, beside, with_vertex)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Finds the part of the count that takes each vertex of `ops` in one of these states.
+    /// The ways to reach each state after `ops`, and the part of the count that takes each of
+    /// their vertices in this bucket.
     fn cross_singly(
         &self,
         ops: Range<usize>,
         ways: &[Transition],
         mut reached: Vec<R>,
         after: Vec<R>,
-    ) -> Result<Crossed<R>, Halt> {
+    ) -> Result<(Vec<R>, Vec<R>), Halt> {
         let mut finishes = vec![after];
         for (op, way) in ops.clone().zip(ways).skip(1).rev() {
             finishes.push(self.pull_decision(op, way, &finishes[finishes.len() - 1])?);
@@ -113,13 +112,13 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         rows: &Arranged<'a>,
         before: Vec<R>,
         after: Vec<R>,
-    ) -> Result<Crossed<R>, Halt> {
+    ) -> Result<(Vec<R>, Vec<R>), Halt> {
         self.meter.spend::<R>(cost::of_moves(3 * rows.moves(), size_of::<R>()))?;
         let (mut reached, mut parts) =
             (Vec::with_capacity(after.len()), vec![R::zero(); decisions]);
         let (mut slots, mut taken) = (Vec::new(), Vec::new());
         for (recipe, row) in rows.rows() {
-            let outputs = after[reached.len()..].iter().cloned();
+            let outputs = after[reached.len()..][..recipe.outputs.len()].iter().cloned();
             let inputs = row.iter().map(|&index| before[index as usize].clone());
             recipe.run(inputs, self.weights, &mut slots, &mut reached, |choice| {
                 taken.extend(choice.inside().cloned());
@@ -135,13 +134,14 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         Ok((reached, parts))
     }
 
-    /// Finds the weight of all that goes with each first state of the side branch.
+    /// The ways to reach each state after a branch, and the weight of all that goes with each
+    /// first state of its side.
     fn cross_fork(
         &self,
         fork: &Fork<'a, R>,
         before: Vec<R>,
         after: Vec<R>,
-    ) -> Result<Crossed<R>, Halt> {
+    ) -> Result<(Vec<R>, Vec<R>), Halt> {
         self.spend(fork.main.len(), size_of::<R>())?;
         let (mut reached, mut beside) =
             (vec![R::zero(); after.len()], vec![R::zero(); fork.counts.len()]);

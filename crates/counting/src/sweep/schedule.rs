@@ -36,7 +36,7 @@ pub(super) struct Segment {
 pub(super) struct Schedule<'a> {
     program: &'a Program,
     pub remaining: Range<usize>,
-    /// A side branch may start with one key in several buckets. The first stage merges them.
+    /// A side branch may start with one key in several buckets. The first segment merges them.
     keys_are_distinct: bool,
     stage_end: usize,
     states_at_last_stage: usize,

@@ -60,3 +60,14 @@ fn all_vertices_of_a_torus_have_one_marginal_on_any_threads() {
         assert!(found.iter().all(|chance| (chance - found[0]).abs() < 1e-12));
     }
 }
+
+#[test]
+fn components_that_do_not_fit_the_memory_are_sliced_apart() {
+    let (one, copies) = (generators::regular(110, 3, 1), 8);
+    let copy = |index: usize| one.edges().map(move |(u, v)| (110 * index + u, 110 * index + v));
+    let graph = Graph::from_edges(110 * copies, (0..copies).flat_map(copy));
+    let tight = Options { memory_limit: 1 << 19, ..Options::default() };
+    let found = chances(&Question::new(&graph, Sets::Covers), &tight);
+    let expected = chances(&Question::new(&one, Sets::Covers), &by(Method::Exact));
+    assert!(found.iter().zip(expected.iter().cycle()).all(|(a, b)| (a - b).abs() < 1e-12));
+}
