@@ -2,7 +2,7 @@
 
 use super::error::ErrorKind::{TooLarge, Truncated};
 use super::error::Result;
-use super::{Format, limits};
+use super::{Format, VertexWeights, limits};
 use crate::{Graph, Labels};
 
 /// A graph as read from a file.
@@ -17,6 +17,8 @@ pub struct Loaded {
     pub format: Format,
     /// Its line, in a file with a graph on each.
     pub line: Option<u64>,
+    /// The weights that the file gives its vertices.
+    pub weights: Option<VertexWeights>,
     /// What the file holds beyond the graph.
     pub dropped: Dropped,
     /// Oddities of the file that its owner should hear of.
@@ -45,7 +47,7 @@ pub struct Dropped {
     pub diagonal: usize,
     /// Whether the file says that its edges are directed.
     pub direction: bool,
-    /// Whether there are weights or further columns.
+    /// Whether there are weights of edges, or further columns.
     pub weights: bool,
     /// The title and header rows of a table.
     pub heading_rows: usize,
@@ -59,19 +61,40 @@ pub(super) struct Draft {
     pub labels: Labels,
     /// Both ends of each are below `labels.len()`.
     pub pairs: Vec<(u32, u32)>,
+    pub weights: Option<VertexWeights>,
     pub dropped: Dropped,
     pub notes: Vec<String>,
 }
 
 impl Draft {
     pub fn new(format: Format, labels: Labels, pairs: Vec<(u32, u32)>) -> Self {
-        Self { format, labels, pairs, dropped: Dropped::default(), notes: Vec::new() }
+        Self {
+            format,
+            labels,
+            pairs,
+            weights: None,
+            dropped: Dropped::default(),
+            notes: Vec::new(),
+        }
     }
 
     /// A graph with no edges yet, whose vertices a header on `line` declares.
     pub fn declared(format: Format, first: usize, vertices: u64, line: u64) -> Result<Self> {
         let labels = Labels::consecutive(first, within_vertex_limit(vertices, line)?);
         Ok(Self::new(format, labels, Vec::new()))
+    }
+
+    /// Keeps optional weights of vertices, unless a vertex has two.
+    pub fn weigh(&mut self, mut weights: Vec<(u32, String)>) {
+        weights.sort_unstable();
+        weights.dedup();
+        if let Some(two) = weights.windows(2).find(|two| two[0].0 == two[1].0) {
+            let name = self.labels.get(two[0].0 as usize);
+            self.notes.push(format!("vertex {name:?} has two weights, so all weights are dropped"));
+        } else if !weights.is_empty() {
+            let weights = weights.into_iter().map(|(v, weight)| (v as usize, weight));
+            self.weights = Some(VertexWeights::Optional(weights.collect()));
+        }
     }
 
     pub fn drop_diagonal(&mut self) {
@@ -113,7 +136,7 @@ impl Draft {
     }
 
     pub fn finish(self) -> Result<Loaded> {
-        let Self { format, labels, pairs, mut dropped, notes } = self;
+        let Self { format, labels, pairs, weights, mut dropped, notes } = self;
         let entries = pairs.len();
         if labels.len() > limits::VERTICES {
             return Err(TooLarge.because(too_many(
@@ -127,7 +150,7 @@ impl Draft {
         }
         let graph = Graph::from_pairs(labels.len(), pairs);
         dropped.repeats = entries - graph.edge_count() - graph.loops().len();
-        Ok(Loaded { graph, labels, format, line: None, dropped, notes })
+        Ok(Loaded { graph, labels, format, line: None, weights, dropped, notes })
     }
 }
 

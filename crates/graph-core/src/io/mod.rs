@@ -28,6 +28,7 @@ mod source;
 mod stream;
 mod table;
 mod text;
+mod vertex_weights;
 mod write;
 
 use std::io::Read;
@@ -39,6 +40,7 @@ pub use format::Format;
 pub use lists::{Items, WeightRow, read_items, read_weights};
 use source::Source;
 pub use stream::{Batch, GraphStream};
+pub use vertex_weights::{LiteralWeights, VertexWeights};
 pub use write::{Compression, WriteError, Writer};
 
 /// What the caller knows about a file. By default everything is told by content.

@@ -1,4 +1,4 @@
-//! The formats with a `p` line: DIMACS in text and binary, PACE, and CNF.
+//! The formats with a `p` line: DIMACS in text and binary, and PACE.
 
 use bitvec::prelude::{BitSlice, Msb0};
 
@@ -6,18 +6,19 @@ use crate::io::Format;
 use crate::io::draft::{Draft, within_edge_limit};
 use crate::io::error::ErrorKind::{Malformed, Truncated};
 use crate::io::error::Result;
-use crate::io::text::{Scanner, leading_number, real, shown, vertex_index};
+use crate::io::text::{Scanner, leading_number, real, shown};
+use crate::io::vertex_weights::exact;
 
 const COMMENTS: &[u8] = b"cC%#";
 
 /// `p problem vertices entries`.
-struct Header<'a> {
+pub struct Header<'a> {
     problem: &'a [u8],
-    entries: u64,
-    draft: Draft,
+    pub entries: u64,
+    pub draft: Draft,
 }
 
-fn header<'a>(scanner: &mut Scanner<'a>, format: Format) -> Result<Header<'a>> {
+pub fn header<'a>(scanner: &mut Scanner<'a>, format: Format) -> Result<Header<'a>> {
     const EXPECTED: &str = "a header such as \"p edge VERTICES EDGES\"";
     if scanner.next_content(COMMENTS).is_none() {
         return Err(Truncated.at(scanner.line.max(1), format!("the file ends before {EXPECTED}")));
@@ -80,6 +81,8 @@ pub fn read(text: &[u8]) -> Result<Draft> {
     let mut pace = matches!(problem, b"tw" | b"td" | b"ds" | b"vc" | b"cep");
     let n = draft.labels.len();
     draft.pairs.reserve((entries as usize).min(text.len() / 4));
+    // After a line `d`, the lines `v` hold coordinates.
+    let (mut weights, mut geometric) = (Vec::new(), false);
     while let Some(first) = scanner.next_content(COMMENTS) {
         pace = first.is_ascii_digit();
         if !pace {
@@ -90,8 +93,13 @@ pub fn read(text: &[u8]) -> Result<Draft> {
                 // Some converters put the header's letter before every edge.
                 b"p" if scanner.peek().is_some_and(|next| next.is_ascii_digit()) => {}
                 b"p" => return Err(scanner.malformed("a second header: a file holds one graph")),
-                b"n" | b"v" | b"d" | b"x" => {
-                    draft.dropped.weights = true;
+                letter @ (b"n" | b"v" | b"d" | b"x") => {
+                    geometric |= letter == b"d";
+                    let weighs = letter == b"n" || (letter == b"v" && !geometric);
+                    match weighs.then(|| vertex_weight(&mut scanner, n)).flatten() {
+                        Some(weight) => weights.push(weight),
+                        None => draft.dropped.weights = true,
+                    }
                     continue;
                 }
                 _ => return Err(start.expected("an edge such as \"e 1 2\" or \"1 2\"")),
@@ -114,7 +122,14 @@ pub fn read(text: &[u8]) -> Result<Draft> {
     if problem == b"band" {
         draft.drop_diagonal();
     }
+    draft.weigh(weights);
     Ok(draft)
+}
+
+/// The rest of a line, if it is a vertex and a number.
+fn vertex_weight(scanner: &mut Scanner, vertices: usize) -> Option<(u32, String)> {
+    let entry = (scanner.vertex(vertices).ok()?, exact(scanner.word()?)?);
+    scanner.peek().is_none().then_some(entry)
 }
 
 /// The text and the bitmap, if `bytes` starts as binary DIMACS does.
@@ -147,56 +162,4 @@ pub fn read_binary(bytes: &[u8]) -> Result<Draft> {
     }
     draft.expect_edges_or_arcs(entries, scanner.line)?;
     Ok(draft)
-}
-
-/// Reads a formula whose clauses are edges: a unit clause is a loop.
-///
-/// If all literals are positive its models are the covers, and if all are negative they are the
-/// independent sets.
-pub fn read_cnf(text: &[u8]) -> Result<Draft> {
-    const NO_GRAPH: &str = "so the formula is not a graph (monotone 2-CNF)";
-    let mut scanner = Scanner::new(text);
-    let Header { entries, mut draft, .. } = header(&mut scanner, Format::Cnf)?;
-    let mut clause = Vec::new();
-    let mut negative = None;
-    // SATLIB's files end with a line "%".
-    while scanner.next_content(b"cC#").is_some_and(|first| first != b'%') {
-        while scanner.peek().is_some() {
-            let start = scanner.clone();
-            let word = scanner.word().unwrap_or_default();
-            let digits = word.strip_prefix(b"-").unwrap_or(word);
-            let variable = Scanner::new(digits).try_number();
-            match variable.ok_or_else(|| start.expected("a literal"))? {
-                0 => {
-                    draft.pairs.push(take_edge(&mut clause).ok_or_else(|| {
-                        scanner.malformed(format!("a clause is empty, {NO_GRAPH}"))
-                    })?)
-                }
-                _ if *negative.get_or_insert(digits != word) != (digits != word) => {
-                    let cause = format!("there are positive and negative literals, {NO_GRAPH}");
-                    return Err(scanner.malformed(cause));
-                }
-                _ if clause.len() == 2 => {
-                    let cause = format!("a clause has more than two literals, {NO_GRAPH}");
-                    return Err(scanner.malformed(cause));
-                }
-                variable => clause.push(vertex_index(variable, draft.labels.len(), scanner.line)?),
-            }
-        }
-    }
-    if clause.len() == 1 {
-        return Err(Truncated.at(scanner.line, "the file ends inside a clause"));
-    }
-    draft.pairs.extend(take_edge(&mut clause));
-    draft.expect_entries(entries, draft.pairs.len(), scanner.line)?;
-    if negative == Some(true) {
-        draft.notes.push("all literals are negative: the models are the independent sets".into());
-    }
-    Ok(draft)
-}
-
-fn take_edge(clause: &mut Vec<u32>) -> Option<(u32, u32)> {
-    let edge = (*clause.first()?, *clause.last()?);
-    clause.clear();
-    Some(edge)
 }

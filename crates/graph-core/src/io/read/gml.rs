@@ -8,6 +8,7 @@ use crate::io::error::ErrorKind::{self, Malformed, ManyGraphs, TooLarge, Truncat
 use crate::io::error::{ReadError, Result};
 use crate::io::names::{Nodes, distinct_labels};
 use crate::io::text::{line_at, not_utf8, shown};
+use crate::io::vertex_weights::exact;
 use crate::io::{Format, limits};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,16 +52,18 @@ pub fn read(text: &[u8]) -> Result<Draft> {
 impl<'a> Parser<'a> {
     fn graph(&mut self) -> Result<Draft> {
         let (mut nodes, mut named, mut pairs) = (Nodes::default(), Vec::new(), Vec::new());
-        let (mut directed, mut weights) = (false, false);
+        let (mut directed, mut weights, mut vertex_weights) = (false, false, Vec::new());
         while let Some((key, value)) = self.entry(1)? {
             let start = self.at;
             match value {
                 Token::Open if key.eq_ignore_ascii_case(b"node") => {
-                    let [id, label, name] = self.fields(["id", "label", "name"])?;
+                    let [id, label, name, weight] =
+                        self.fields(["id", "label", "name", "weight"])?;
                     let id = self.id(id.or(label).or(name), "a node has no id")?;
                     let twice =
                         || self.error(Malformed, format!("node {} is declared twice", shown(id)));
                     let v = nodes.declare(id.into()).ok_or_else(twice)?;
+                    vertex_weights.extend(weight.and_then(exact).map(|weight| (v, weight)));
                     let label = label.or(name).and_then(|label| str::from_utf8(label).ok());
                     named.extend(
                         label.filter(|label| !label.is_empty()).map(|label| (v, unescaped(label))),
@@ -91,6 +94,7 @@ impl<'a> Parser<'a> {
             Draft::new(Format::Gml, labels.unwrap_or_else(|| Labels::named(ids)), pairs);
         draft.notes.extend(note.map(String::from));
         (draft.dropped.direction, draft.dropped.weights) = (directed, weights);
+        draft.weigh(vertex_weights);
         Ok(draft)
     }
 

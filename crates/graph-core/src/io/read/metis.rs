@@ -5,6 +5,7 @@ use crate::io::draft::{Draft, within_edge_limit};
 use crate::io::error::ErrorKind::{Malformed, Truncated};
 use crate::io::error::Result;
 use crate::io::text::Scanner;
+use crate::io::vertex_weights::exact;
 
 /// Whether the first line could be a header.
 pub fn recognise(text: &[u8]) -> bool {
@@ -32,7 +33,12 @@ pub fn read(text: &[u8]) -> Result<Draft> {
         return Err(scanner.malformed("a METIS header is \"vertices edges [fmt [ncon]]\""));
     }
     let leading_words = fmt / 100 + fmt / 10 % 10 * constraints;
-    draft.dropped.weights = fmt != 0;
+    let weight_at = (fmt / 10 % 10 == 1).then_some(fmt / 100);
+    let mut weights = Vec::new();
+    draft.dropped.weights = fmt != 0 && (fmt != 10 || constraints > 1);
+    if weight_at.is_some() && constraints > 1 {
+        draft.notes.push(format!("of each vertex's {constraints} weights, only the first is kept"));
+    }
 
     let n = draft.labels.len();
     let body = scanner.clone();
@@ -49,8 +55,11 @@ pub fn read(text: &[u8]) -> Result<Draft> {
             }
             _ => {}
         }
-        for _ in 0..leading_words {
-            scanner.word().ok_or_else(|| scanner.expected("the weight of the vertex"))?;
+        for at in 0..leading_words {
+            let start = scanner.clone();
+            let weight = scanner.word().and_then(exact);
+            let weight = weight.ok_or_else(|| start.expected("the weight of the vertex"))?;
+            weights.extend((weight_at == Some(at)).then_some((v, weight)));
         }
         while scanner.peek().is_some() {
             match scanner.vertex(n)? {
@@ -84,6 +93,7 @@ pub fn read(text: &[u8]) -> Result<Draft> {
         let cause = format!("the header promises {promised} edges, but the lines list {once}");
         return Err(if once < promised { Truncated } else { Malformed }.at(header_line, cause));
     }
+    draft.weigh(weights);
     Ok(draft)
 }
 

@@ -2,6 +2,7 @@
 
 mod adjacency;
 mod adjacency_list;
+mod cnf;
 mod detect;
 mod dimacs;
 mod dot;
@@ -63,7 +64,7 @@ fn parse(format: Format, text: &[u8], options: &ReadOptions) -> Result<Draft> {
     match format {
         Format::Dimacs | Format::Pace => dimacs::read(text),
         Format::DimacsBinary => dimacs::read_binary(text),
-        Format::Cnf => dimacs::read_cnf(text),
+        Format::Cnf => cnf::read(text),
         Format::Metis => metis::read(text),
         Format::MatrixMarket => matrix_market::read(text),
         Format::EdgeList | Format::Csv => edge_list::read(text, options),
