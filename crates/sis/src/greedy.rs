@@ -7,12 +7,13 @@ use vsets_graph_core::bits;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Graph};
 
-use crate::Bounds;
 use crate::anneal::lanes::{LANES, Lanes};
 use crate::bounds::ln_upper_bound;
 use crate::log_space::ln_add;
 use crate::population::Rows;
 use crate::problem::Problem;
+use crate::verdict::{Sighting, Terms};
+use crate::{Bounds, Estimator};
 
 /// The steps that each kind of search may take, once it has made its least number of starts.
 const STEPS: usize = 5_000_000;
@@ -27,6 +28,7 @@ pub struct Probes {
     pub bounds: Bounds,
     /// The size of the heaviest set.
     pub size: usize,
+    pub sighting: Sighting,
 }
 
 impl Probes {
@@ -101,7 +103,19 @@ impl Probes {
             states,
             bounds: Bounds { ln_lower: subsets.max(singles).min(ln_upper), ln_upper },
             size,
+            sighting: Sighting {
+                largest: sets.iter().map(|(_, set)| set.len()).max().unwrap_or(0),
+                ln_weight: sets.first().map_or(0.0, |(_, set)| {
+                    set.iter().map(|&v| problem.ln_weights[v]).sum::<f64>() / set.len() as f64
+                }),
+                only_size: None,
+            },
         }
+    }
+
+    /// The terms on which an estimate of the total is judged.
+    pub fn terms(&self, estimator: Estimator) -> Terms {
+        Terms { sighting: Some(self.sighting), ..Terms::new(estimator, self.bounds) }
     }
 }
 

@@ -48,7 +48,7 @@ pub use questions::{
     BySize, Marginals, Samples, SizeEstimate, estimate_by_size, estimate_marginals, estimate_size,
     sample,
 };
-pub use report::{Bounds, Check, Doubt, Estimate, Estimator, Report};
+pub use report::{Bounds, Check, Doubt, Estimate, Estimator, Report, SetSizes, UpperEnd};
 pub use shard::{Shard, estimate_shard, merge};
 pub use survey::{estimate, estimate_with};
 pub use tally::ln_lower_bound;

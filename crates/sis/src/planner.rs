@@ -178,7 +178,7 @@ impl<'a> Planner<'a> {
         let wanted = member_variance / precision / FEWEST_POPULATIONS as f64;
         let members = (wanted as usize).clamp(PILOT_MEMBERS, MOST_MEMBERS);
         self.members = Some(members);
-        let terms = Terms::new(Estimator::Population, self.probes.bounds);
+        let terms = self.probes.terms(Estimator::Population);
         Ok(Some(Plan {
             terms: Terms { ln_rival: ln_floor(&self.annealer.pilots[0].tally), ..terms },
             batch_size: 1,
@@ -249,7 +249,7 @@ impl<'a> Planner<'a> {
             self.annealer.set_lengths(&self.pace.fit(&wanted, BATCH_TIME, control));
             let large = self.problem.graph.vertex_count() >= LOG_NORMAL_VERTICES;
             let spread = found_spread * checked / self.annealer.sweeps() as f64;
-            let terms = Terms::new(Estimator::Annealed, self.probes.bounds);
+            let terms = self.probes.terms(Estimator::Annealed);
             return Ok(Plan {
                 terms: Terms {
                     log_normal: large && inspection.normal,

@@ -53,6 +53,38 @@ pub struct Estimate {
     pub estimator: Estimator,
     /// The checks that ran.
     pub checks: Vec<Check>,
+    /// What the upper end of `ln_interval` rests on.
+    pub upper_end: UpperEnd,
+}
+
+/// What the upper end of an interval rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpperEnd {
+    /// It needs no assumption.
+    Proved,
+    /// It assumes that no heavy family of sets has escaped both the search and the sampler. The
+    /// sizes are absent only for shards that did not store them.
+    Assumed(Option<SetSizes>),
+}
+
+/// How large an independent set would have to be for its absence to spoil an estimate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SetSizes {
+    /// The size of the largest set that the search found.
+    pub largest_found: usize,
+    /// The subsets of an unseen set of this size would add a standard error to the estimate. Its
+    /// vertices are taken to weigh what those of the heaviest known set do.
+    pub matters_from: usize,
+}
+
+impl UpperEnd {
+    /// A short name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Assumed(_) => "assumed",
+        }
+    }
 }
 
 /// A source of estimates.
@@ -107,7 +139,7 @@ pub enum Check {
     Tail,
     /// The logarithms of the weights look normal, forwards and backwards.
     Normality,
-    /// Runs forced through the sets that greedy search finds met nothing that it misses.
+    /// Runs forced through the sets that the search finds met nothing that it misses.
     Phases,
     /// An estimator of another kind found no more.
     Rival,
@@ -144,7 +176,7 @@ pub enum Doubt {
     /// An estimator of another kind found more.
     #[error("two estimators disagree")]
     Disagreement,
-    /// Greedy search found sets that the sampler fails to reach.
+    /// The search found sets that the sampler fails to reach.
     #[error("the sampler fails to reach a family of sets that may hold much of the count")]
     HiddenPhase,
     /// The chains mix too slowly, or never come to the size that was asked for.

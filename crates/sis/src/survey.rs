@@ -136,7 +136,7 @@ impl Survey {
         let most = (32_768 / size).clamp(1, 32);
         let batch_size = options.samples.map_or(most, |samples| (samples / 100).clamp(1, most));
         Plan {
-            terms: Terms { ln_rival, ..Terms::new(Estimator::Sequential, self.probes.bounds) },
+            terms: Terms { ln_rival, ..self.probes.terms(Estimator::Sequential) },
             batch_size,
             batch_work: batch_size as f64 * (size as f64).powi(2),
             fewest_samples: 256,

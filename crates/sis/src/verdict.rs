@@ -1,9 +1,12 @@
 //! Turns weights into an estimate, or into the doubt that forbids one.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::function::factorial::ln_binomial;
+use vsets_graph_core::Graph;
 
+use crate::log_space::ln_add;
 use crate::tally::Tally;
-use crate::{Bounds, Doubt, Estimate, Estimator, Report};
+use crate::{Bounds, Doubt, Estimate, Estimator, Report, SetSizes, UpperEnd};
 
 /// Above this Pareto index a sample mean converges too slowly to trust (Vehtari and others, 2024).
 const HEAVIEST_TAIL: f64 = 0.7;
@@ -13,6 +16,33 @@ const WIDEST_ERROR: f64 = 0.3;
 pub const CONTRADICTION: f64 = 4.5;
 /// Above this variance of ln W, a few hundred weights no longer give a sound mean.
 const LOG_NORMAL_SPREAD: f64 = 1.2;
+
+/// What the search has seen of the largest sets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Sighting {
+    pub largest: usize,
+    /// The mean logarithm of a weight in the heaviest set.
+    pub ln_weight: f64,
+    /// The one size that is counted, if not all are.
+    pub only_size: Option<usize>,
+}
+
+impl Sighting {
+    /// The sizes, if subsets that weigh e^`ln_mass` in all would matter.
+    fn sizes(self, ln_mass: f64) -> SetSizes {
+        let ln_subsets = |size: usize| match self.only_size {
+            Some(part) => ln_binomial(size as u64, part as u64) + part as f64 * self.ln_weight,
+            None => size as f64 * ln_add(0.0, self.ln_weight),
+        };
+        let (mut too_small, mut enough) = (0, Graph::MAX_VERTICES);
+        while enough - too_small > 1 {
+            let middle = too_small.midpoint(enough);
+            *(if ln_subsets(middle) < ln_mass { &mut too_small } else { &mut enough }) = middle;
+        }
+        SetSizes { largest_found: self.largest, matters_from: enough }
+    }
+}
 
 /// What is settled before the weights are drawn, and they are judged against.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,13 +58,22 @@ pub struct Terms {
     pub log_normal: bool,
     /// A weight of this many times the count may be too rare to have been drawn yet.
     pub unseen: f64,
+    pub sighting: Option<Sighting>,
 }
 
 impl Terms {
     pub fn new(estimator: Estimator, bounds: Bounds) -> Self {
         // Single weights can all be alike while a kind of set of chance 1/N is still unseen.
         let unseen = if estimator == Estimator::Sequential { 1.0 } else { 0.0 };
-        Self { estimator, bounds, ln_rival: None, risk_share: 1.0, log_normal: false, unseen }
+        Self {
+            estimator,
+            bounds,
+            ln_rival: None,
+            risk_share: 1.0,
+            log_normal: false,
+            unseen,
+            sighting: None,
+        }
     }
 
     /// The relative error of the mean weight.
@@ -65,6 +104,12 @@ impl Terms {
             samples: tally.count(),
             estimator,
             checks: estimator.checks(),
+            upper_end: match estimator {
+                Estimator::Bounds => UpperEnd::Proved,
+                _ => UpperEnd::Assumed(
+                    self.sighting.map(|it| it.sizes(ln_value + relative_error.max(1e-9).ln())),
+                ),
+            },
         })
     }
 
@@ -109,10 +154,25 @@ pub fn product([first, second]: [Report; 2], confidence: f64) -> Report {
             ln_interval: interval(ln_value, reach(&first).hypot(reach(&second)), bounds),
             ln_lower_bound: first.ln_lower_bound + second.ln_lower_bound,
             samples: first.samples + second.samples,
+            upper_end: joint_upper_end(first.upper_end, second.upper_end),
             ..if first.relative_error > second.relative_error { first } else { second }
         })
     });
     Report { stopped: second.stopped.or(first.stopped), ..Report::of(bounds, estimate) }
+}
+
+/// A set of two parts matters as soon as it does so in one of them.
+fn joint_upper_end(first: UpperEnd, second: UpperEnd) -> UpperEnd {
+    match (first, second) {
+        (UpperEnd::Proved, other) | (other, UpperEnd::Proved) => other,
+        (UpperEnd::Assumed(first), UpperEnd::Assumed(second)) => {
+            UpperEnd::Assumed(first.zip(second).map(|(a, b)| SetSizes {
+                largest_found: a.largest_found + b.largest_found,
+                matters_from:
+                    (a.matters_from + b.largest_found).min(a.largest_found + b.matters_from),
+            }))
+        }
+    }
 }
 
 /// How far floating-point arithmetic may have moved a logarithm.

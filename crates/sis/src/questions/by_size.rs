@@ -18,7 +18,7 @@ use crate::log_space::ln_sum;
 use crate::problem::Problem;
 use crate::survey::Survey;
 use crate::tally::Tally;
-use crate::verdict::{Terms, quantile};
+use crate::verdict::{Sighting, Terms, quantile};
 use crate::{Bounds, Doubt, Error, Estimator, Options, Report};
 
 /// A rung speaks for the sizes that have this share of its commonest one's weight.
@@ -41,6 +41,13 @@ pub struct BySize {
     pub report: Report,
     /// In increasing order. A size that is absent is unknown, not zero.
     pub sizes: Vec<SizeEstimate>,
+}
+
+impl BySize {
+    /// Set if the run was cut short, so that sizes are missing or less precise than was asked for.
+    pub fn stopped(&self) -> Option<Stopped> {
+        self.report.stopped
+    }
 }
 
 /// The estimated total weight of the independent sets of one size. Logarithms are natural.
@@ -139,8 +146,9 @@ pub fn estimate_size(
     let mut bounds = ladder.bounds(size);
     bounds.ln_upper =
         bounds.ln_upper.min(rung.trial.report.bounds.ln_upper - size as f64 * rung.ln_tilt);
+    let sighting = Some(Sighting { only_size: Some(size), ..ladder.survey.probes.sighting });
     let plan = Plan {
-        terms: Terms { unseen: 2.0, ..Terms::new(Estimator::Annealed, bounds) },
+        terms: Terms { unseen: 2.0, sighting, ..Terms::new(Estimator::Annealed, bounds) },
         batch_size: LANES as u64,
         batch_work: rung.trial.annealer.batch_work(),
         fewest_samples: 4 * LANES as u64,

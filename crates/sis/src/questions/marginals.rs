@@ -26,6 +26,13 @@ pub struct Marginals {
     pub standard_errors: Vec<f64>,
 }
 
+impl Marginals {
+    /// Set if the run was cut short, so that the errors may be larger than was asked for.
+    pub fn stopped(&self) -> Option<Stopped> {
+        self.report.stopped
+    }
+}
+
 /// Estimates each vertex's chance to be in a random independent set.
 ///
 /// The arguments are those of [`estimate`](crate::estimate), but the annealer is always used. It

@@ -30,6 +30,13 @@ pub struct Samples {
     control: Control,
 }
 
+impl Samples {
+    /// Set if the estimate that the trust rests on was cut short, or the stream has been stopped.
+    pub fn stopped(&self) -> Option<Stopped> {
+        self.report.stopped
+    }
+}
+
 struct Rejection {
     trial: Trial,
     ln_cap: f64,
@@ -107,7 +114,7 @@ impl Iterator for Samples {
             match streams.collect(numbers, |random| source.batch(random, &self.control)) {
                 Ok(batches) => self.ready.extend(batches.into_iter().flatten()),
                 Err(stopped) => {
-                    self.source = None;
+                    (self.source, self.report.stopped) = (None, Some(stopped));
                     return Some(Err(stopped));
                 }
             }
