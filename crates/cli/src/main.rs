@@ -2,8 +2,8 @@
 
 mod arguments;
 mod commands;
-mod count_report;
-mod estimate_report;
+mod count_text;
+mod estimate_text;
 mod example_file;
 mod failure;
 mod graph_output;
@@ -14,8 +14,6 @@ mod output;
 mod plot;
 mod question_args;
 mod session;
-mod shard_file;
-mod subject;
 mod waiting;
 mod watchdog;
 mod weights;

@@ -7,9 +7,10 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
-use vsets_sis::log_space::ln_sum;
+use vsets_counting::report::scientific;
+use vsets_graph_core::log_space::ln_sum;
 
-use crate::numbers::{readable, scientific};
+use crate::numbers::readable;
 
 const TERMINAL_BINS: usize = 12;
 const TERMINAL_BAR_WIDTH: usize = 40;

@@ -1,30 +1,20 @@
 //! The flags that `count`, `marginals` and `sample` share: which sets, and by what method.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use clap::builder::TypedValueParser;
-use vsets_counting::{Error, Method, Options, Rational, Sets};
-use vsets_graph_core::Control;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use vsets_counting::{
+    Engine, Error, Method, Options, Precision, Rational, Sets, Weights, parse_weight,
+};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Stream};
 use crate::session::Session;
-use crate::{arguments, memory, weights};
-
-const ESTIMATE_TIME_LIMIT: Duration = Duration::from_secs(59);
-/// The default memory limit is the available memory over this.
-const MEMORY_DIVISOR: u64 = 2;
-/// What the program and its allocator take before there is any table.
-const PROGRAM_MEMORY: ByteSize = ByteSize::mb(40);
-/// A thread's buffers and allocator pages take about 15 MB, beside the tables that the limit bounds.
-const LIMIT_PER_THREAD: ByteSize = ByteSize::mb(64);
-/// Under a time limit, `auto` tries an exact answer predicted to take this share of it.
-const EXACT_SHARE_OF_TIME_LIMIT: f64 = 0.4;
+use crate::{arguments, weights};
 
 #[derive(clap::Args)]
 pub struct QuestionArgs {
@@ -32,22 +22,28 @@ pub struct QuestionArgs {
     #[arg(long, value_name = "KIND", value_parser = sets())]
     of: Option<Sets>,
     /// Weigh a set of k vertices by X^k; X is an integer, a decimal or p/q
-    #[arg(long, value_name = "X", value_parser = weights::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X", value_parser = parse_weight, allow_hyphen_values = true)]
     fugacity: Option<Rational>,
     /// Weigh a set by the product of its vertices' weights, from rows of label and weight
     #[arg(long, value_name = "FILE", conflicts_with = "fugacity")]
     weights: Option<PathBuf>,
+    /// Take the vertex weights from the graph's own file
+    #[arg(long, conflicts_with_all = ["fugacity", "weights"])]
+    file_weights: bool,
     /// How to answer
-    #[arg(long, value_enum, default_value = "auto")]
-    method: MethodName,
+    #[arg(long, default_value = Method::default().name(), value_parser = method())]
+    method: Method,
+    /// Force one way to an exact answer, to check it by another
+    #[arg(long, default_value = "best", value_parser = engine(), hide_short_help = true)]
+    engine: Engine,
     /// Stop an estimate when its standard error is this share of it, as 0.01 or 1%
-    #[arg(long, value_name = "E", default_value = "0.01", value_parser = share, help_heading = LIMITS)]
+    #[arg(long, value_name = "E", default_value_t = Precision::default().relative_error, value_parser = share, help_heading = LIMITS)]
     relative_error: f64,
     /// Draw this many samples for an estimate, whatever its error then is
     #[arg(long, value_name = "N", conflicts_with = "relative_error", help_heading = LIMITS)]
     samples: Option<u64>,
     /// The confidence of an estimate's interval and lower bound
-    #[arg(long, value_name = "C", default_value = "0.99", value_parser = share, help_heading = LIMITS)]
+    #[arg(long, value_name = "C", default_value_t = Precision::default().confidence, value_parser = share, help_heading = LIMITS)]
     confidence: f64,
     /// Stop after this long on a graph, as 90s or 2h [default: 60s for an estimate, else none]
     #[arg(long, value_name = "TIME", value_parser = arguments::duration, help_heading = LIMITS)]
@@ -56,29 +52,36 @@ pub struct QuestionArgs {
     /// [default: half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = memory_size, help_heading = LIMITS)]
     memory_limit: Option<ByteSize>,
+    #[arg(skip)]
+    options: OnceLock<Options>,
 }
 
 const LIMITS: &str = "Precision and limits";
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum MethodName {
-    /// Exact where that takes up to about 5 seconds, and otherwise estimated
-    Auto,
-    /// Exact, however long it takes
-    Exact,
-    /// Estimated, with checked error bars
-    Estimate,
-    /// Estimated by the sampler of Vaisman's slides (totals only)
-    Sequential,
+fn method() -> impl TypedValueParser<Value = Method> {
+    let help = [
+        "Exact where that takes up to about 5 seconds, and otherwise estimated",
+        "Exact, however long it takes",
+        "Estimated, with checked error bars",
+        "Estimated by the sampler of Vaisman's slides (totals only)",
+    ];
+    let value = |(method, help): (Method, _)| PossibleValue::new(method.name()).help(help);
+    PossibleValuesParser::new(Method::ALL.into_iter().zip(help).map(value))
+        .map(|name| Method::ALL.into_iter().find(|it| it.name() == name).unwrap_or_default())
+}
+
+fn engine() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(["best", "branching", "sweep", "slices"]).map(|name| match &*name {
+        "branching" => Engine::Branching,
+        "sweep" => Engine::Sweep,
+        "slices" => Engine::Slices,
+        _ => Engine::Best,
+    })
 }
 
 fn sets() -> impl TypedValueParser<Value = Sets> {
-    arguments::concept(&Sets::ALL.map(Sets::concept)).map(|concept| {
-        Sets::ALL
-            .into_iter()
-            .find(|sets| sets.concept() == concept)
-            .expect("only these are allowed")
-    })
+    arguments::concept(&Sets::ALL.map(Sets::concept))
+        .map(|concept| Sets::from_name(concept.name()).expect("only these are allowed"))
 }
 
 fn share(text: &str) -> Result<f64, std::num::ParseFloatError> {
@@ -96,14 +99,11 @@ fn memory_size(text: &str) -> Result<ByteSize, String> {
 }
 
 impl QuestionArgs {
-    pub fn is_weighted(&self) -> bool {
-        self.fugacity.is_some() || self.weights.is_some()
-    }
-
     /// The kind of set. It is covers unless said otherwise, but a `task` whose answer would be
     /// the mirror image for independent sets has to be told.
     pub fn sets(&self, task: Option<&str>) -> Outcome<Sets> {
-        match (self.of, task.or(self.is_weighted().then_some("a weighted count"))) {
+        let is_weighted = self.fugacity.is_some() || self.weights.is_some() || self.file_weights;
+        match (self.of, task.or(is_weighted.then_some("a weighted count"))) {
             (Some(sets), _) => Ok(sets),
             (None, None) => Ok(Sets::Covers),
             (None, Some(task)) => Err(Failure::input(format!(
@@ -114,56 +114,30 @@ impl QuestionArgs {
 
     /// The weights, with the file read but its labels not yet looked up.
     pub fn weights(&self) -> Outcome<weights::Source> {
-        weights::Source::new(self.fugacity.clone(), self.weights.as_deref())
-    }
-
-    /// The memory limit in bytes.
-    fn memory(&self) -> u64 {
-        let default = || memory::available().map(|bytes| bytes / MEMORY_DIVISOR);
-        let bytes = self.memory_limit.map(|size| size.as_u64()).or_else(default);
-        bytes.unwrap_or(Options::default().memory_limit as u64)
-    }
-
-    /// The most threads that fit the memory limit, if the answer may be exact.
-    pub fn thread_limit(&self) -> Option<usize> {
-        matches!(self.method, MethodName::Auto | MethodName::Exact)
-            .then(|| (self.memory() / LIMIT_PER_THREAD.as_u64()).max(1) as usize)
-    }
-
-    /// The options for one of `jobs` answers that are worked out side by side.
-    pub fn options(&self, session: &Session, jobs: usize) -> Outcome<Options> {
-        let defaults = Options::default();
-        let memory = self.memory().saturating_sub(PROGRAM_MEMORY.as_u64());
-        let seconds = self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
-        let options = Options {
-            method: match self.method {
-                MethodName::Auto => Method::Auto,
-                MethodName::Exact => Method::Exact,
-                MethodName::Estimate => Method::Estimate,
-                MethodName::Sequential => Method::Sequential,
-            },
-            exact_seconds: defaults.exact_seconds.min(EXACT_SHARE_OF_TIME_LIMIT * seconds),
-            memory_limit: memory.try_into().unwrap_or(usize::MAX) / jobs,
-            estimate: vsets_sis::Options {
-                relative_error: self.relative_error,
-                samples: self.samples,
-                confidence: self.confidence,
-                seed: session.seed,
-                ..defaults.estimate
-            },
-            estimate_time_limit: self.time_limit.is_none().then_some(ESTIMATE_TIME_LIMIT),
-        };
-        options.estimate.validate().map_err(Failure::input)?;
-        Ok(options)
-    }
-
-    /// The control for an answer that begins now.
-    pub fn control<'a>(&self, session: &'a Session) -> Cow<'a, Control> {
-        // Threads that clone the control for each tiny graph would fight over its counter.
-        match self.time_limit {
-            None => Cow::Borrowed(&session.control),
-            limit => Cow::Owned(session.control_within(limit)),
+        match (&self.weights, self.fugacity.clone()) {
+            (Some(path), _) => weights::Source::read(path),
+            _ if self.file_weights => Ok(weights::Source::Graph),
+            (_, fugacity) => {
+                Ok(weights::Source::Fixed(fugacity.map_or(Weights::Unit, Weights::Fugacity)))
+            }
         }
+    }
+
+    /// The options, but for the seed.
+    pub fn limits(&self) -> &Options {
+        self.options.get_or_init(|| {
+            let Self { method, engine, time_limit, relative_error, samples, confidence, .. } =
+                *self;
+            let defaults = Options::for_program(self.memory_limit.map(|size| size.as_u64()));
+            let estimate = Precision { relative_error, samples, confidence, ..defaults.estimate };
+            Options { method, engine, time_limit, estimate, ..defaults }
+        })
+    }
+
+    pub fn options(&self, session: &Session) -> Outcome<Options> {
+        let mut options = self.limits().clone();
+        options.estimate.seed = session.seed;
+        options.validate().map(|()| options).map_err(Failure::input)
     }
 }
 
@@ -190,6 +164,11 @@ pub fn answer_each(
     })
 }
 
+/// How a command ends once it has printed a report with this `failure`.
+pub fn outcome(failure: Option<Error>) -> Outcome {
+    failure.map_or(Ok(()), |error| Err(error.into()))
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
@@ -197,6 +176,10 @@ impl From<Error> for Failure {
             Error::OutOfMemory | Error::ComplementTooLarge => {
                 Self::no_answer(format!("{error}; a higher --memory-limit may help"))
             }
+            Error::DoubtedInTime(_) => {
+                Self::no_answer(format!("{error}; a longer --time-limit may help"))
+            }
+            _ if error.is_out_of_reach() => Self::no_answer(error),
             _ => Self::input(error),
         }
     }

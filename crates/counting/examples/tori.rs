@@ -1,7 +1,6 @@
 //! The hard-square model: exact counts of growing tori, and the entropy that they approach.
 
-use vsets_counting::{Error, Method, Options, Question, Sets, count, ln_of};
-use vsets_graph_core::{Control, generators};
+use vsets_counting::{Control, Error, Method, Options, Question, Sets, count, generators, ln_of};
 
 fn main() -> Result<(), Error> {
     let options = Options { method: Method::Exact, ..Options::default() };

@@ -2,8 +2,8 @@
 //! that is within reach, and otherwise with checked error bars.
 //!
 //! A [`Question`] names a graph, a kind of set and the weights. [`Options`] say whether the
-//! answer must be exact, and a [`Control`](vsets_graph_core::Control) limits, cancels and watches
-//! the call. The [`Answer`] is either exact or estimated.
+//! answer must be exact, and a [`Control`] limits, cancels and watches the call. The [`Answer`] is
+//! either exact or estimated.
 //!
 //! | Call | Gives |
 //! | --- | --- |
@@ -11,11 +11,10 @@
 //! | [`count_by_size`], [`count_of_size`] | The count of each size, or of one |
 //! | [`marginals()`] | Each vertex's chance to be in a random set |
 //! | [`Sampler`] | Random sets |
-//! | [`count_shard`], [`merge`] | The total in parts, for a cluster |
+//! | [`count_shard`], [`Shard::new`], [`merge`] | A count in parts, for a cluster |
 //!
 //! ```
-//! use vsets_counting::{Answer, Options, Question, Sets, count};
-//! use vsets_graph_core::{Control, generators};
+//! use vsets_counting::{Answer, Control, Options, Question, Sets, count, generators};
 //!
 //! let graph = generators::king(8, 8);
 //! match count(&Question::new(&graph, Sets::Covers), &Options::default(), &Control::default())? {
@@ -25,45 +24,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Calls run on the current rayon pool, and their answers do not depend on its size. They stop
-//! within moments when told to, but not in the middle of one product of very long polynomials.
+//! Calls run on the current rayon pool, and their answers do not depend on its size. The exception
+//! is a count so near its memory limit that the threads' tables decide whether it is sliced: that
+//! changes no exact value, but may change whether it fits the budget, and which sets a seed draws.
 
-mod algebra;
-mod bounds;
-mod branching;
-mod budget;
-mod cliques;
-mod instance;
-mod marginals;
-mod meter;
-mod order;
-mod periphery;
-mod plan;
-mod precision;
+mod answer;
+mod kinds;
+#[cfg(feature = "machine")]
+mod machine;
+mod options;
+mod policy;
 mod question;
-mod reduce;
-mod remainder;
-mod sample;
-mod scale;
-mod shard;
-mod sizes;
-mod slice;
-mod solver;
-mod sweep;
-#[cfg(test)]
-mod tests;
-mod total;
+mod questions;
+#[cfg(feature = "serde")]
+pub mod report;
+mod sampled;
 
-pub use algebra::fraction::{ln_of, sum_of};
-pub use bounds::bounds;
-pub use marginals::marginals;
-pub use question::{Answer, Error, Method, Options, Question, Rational, Sets, Weights};
-pub use sample::Sampler;
-pub use shard::{MergeError, Piece, Shard, count_shard, merge};
-pub use sizes::{count_by_size, count_of_size};
-pub use slice::Share;
-pub use solver::Engines;
-pub use total::count;
+pub use answer::{Answer, Error};
+pub use kinds::Sets;
+#[cfg(feature = "machine")]
+pub use machine::available_memory;
+pub use options::{Method, Options, Precision};
+pub use question::{Question, Scope, Subject};
+pub use questions::*;
+pub use vsets_exact::{
+    BigInt, Engine, Engines, Rational, Share, WeightError, Weights, ln_of, parse_weight, sum_of,
+    weight_from_f64,
+};
+pub use vsets_graph_core::{self as graph_core, Control, Graph, Stopped, VertexSet, generators};
+pub use vsets_sis::{
+    self as sis, Bounds, BySize, Doubt, Estimate, Marginals, Report, SizeEstimate,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -7,6 +7,7 @@
 //! - [`Labels`] maps vertices to the names that they have in a file.
 //! - [`generators`] builds named families and seeded random graphs.
 //! - [`search`] has the exact searches that several layers need. The feature `sat` adds a SAT solver.
+//! - [`bounds`] encloses the count of independent sets, in the logarithms of [`log_space`].
 //! - [`Control`] carries the time limit, cancellation and progress of a long call.
 //! - The feature `io` adds the module `io`, which reads and writes graph files, and the feature
 //!   `petgraph` adds conversions to and from that crate.
@@ -22,6 +23,7 @@
 
 mod bit_graph;
 pub mod bits;
+pub mod bounds;
 mod concept;
 mod control;
 mod family;
@@ -32,6 +34,7 @@ mod interop;
 #[cfg(feature = "io")]
 pub mod io;
 mod labels;
+pub mod log_space;
 pub mod random;
 pub mod search;
 mod vertex_set;

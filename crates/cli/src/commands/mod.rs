@@ -40,9 +40,9 @@ impl Command {
     /// The most threads that fit the command's memory limit, if it has one.
     pub fn thread_limit(&self) -> Option<usize> {
         match self {
-            Self::Count(args) => args.question.thread_limit(),
-            Self::Marginals(args) => args.question.thread_limit(),
-            Self::Sample(args) => args.question.thread_limit(),
+            Self::Count(args) => args.question.limits().thread_limit(),
+            Self::Marginals(args) => args.question.limits().thread_limit(),
+            Self::Sample(args) => args.question.limits().thread_limit(),
             _ => None,
         }
     }

@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use vsets_counting::{Question, Sampler};
+use vsets_counting::{Error, Question, Sampler, Weights};
 use vsets_graph_core::VertexSet;
 
-use crate::estimate_report;
 use crate::failure::Outcome;
 use crate::input::GraphArgs;
 use crate::output::{self, shown};
-use crate::question_args::QuestionArgs;
+use crate::question_args::{QuestionArgs, outcome};
 use crate::session::Session;
 
 /// Sets are drawn and printed in batches of about this many vertices of the graph.
@@ -47,19 +46,16 @@ struct Line<'a> {
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let sets = args.question.sets(Some("sample"))?;
-    let options = args.question.options(session, 1)?;
+    let options = args.question.options(session)?;
     let input = args.graph.load(session)?;
-    let weights = args.question.weights()?.for_labels(&input.labels)?;
+    let weights = args.question.weights()?.of(&input, sets, session)?;
     let question = Question::new(&input.graph, sets).weighted(&weights);
-    let mut sampler =
-        Sampler::new(&question, args.size, &options, &args.question.control(session))?;
+    let mut sampler = Sampler::new(&question, args.size, &options, &session.control)?;
     let exact = sampler.approximation().is_none();
-    if let Some(report) = sampler.approximation() {
-        estimate_report::outcome(report)?;
-    }
+    outcome(sampler.approximation().and_then(Error::of_report))?;
     let law = if exact { "exactly" } else { "approximately" };
     let weighted =
-        if args.question.is_weighted() { "in proportion to their weight" } else { "uniform" };
+        if weights != Weights::Unit { "in proportion to their weight" } else { "uniform" };
     let heading = format!("{}, {law} {weighted}", sets.concept().plural());
     match (session.json, exact) {
         (true, _) => {}

@@ -247,3 +247,25 @@ fn a_time_limit_holds_during_huge_products_and_a_plot_never_replaces_a_graph() {
     vsets(&args).write_stdin("p td 30000 0\n").assert().code(3).stdout(contains("certain bounds"));
     vsets(&args).args(["--plot", "graph.gr"]).assert().code(2).stderr(contains(".svg"));
 }
+
+#[test]
+fn the_weights_in_a_graph_file_are_used_or_noted() {
+    let count = |text: &str, flags: &[&str]| {
+        let mut command = vsets(&["count", "-", "--json"]);
+        command.args(flags).write_stdin(text);
+        command
+    };
+    // The models are {1}, {2} and {1, 2}: 0.3 * 0.6 + 0.7 * 0.4 + 0.3 * 0.4.
+    let formula = "p cnf 2 1\nc p weight 1 0.3 0\nc p weight -1 0.7 0\nc p weight 2 0.4 0\nc p weight -2 0.6 0\n1 2 0\n";
+    for flags in [&[][..], &["--of", "independent-sets"]] {
+        assert_eq!(json(&mut count(formula, flags))["count"], "29/50");
+    }
+    count(formula, &["--of", "cliques"]).assert().code(2).stderr(contains("weights of its own"));
+
+    let graph = "p edge 2 1\nn 1 5\nn 2 7\ne 1 2\n";
+    count(graph, &[]).assert().success().stderr(contains("--file-weights"));
+    assert_eq!(
+        json(&mut count(graph, &["--file-weights", "--of", "independent-sets"]))["count"],
+        "13"
+    );
+}

@@ -36,11 +36,15 @@ fn exact_shards_merge_and_missing_ones_are_named() {
 }
 
 #[test]
-fn shards_of_version_1_still_merge() {
+fn shards_of_every_version_still_merge() {
     let merged = |name: &str| {
         json(&mut vsets(&["merge", "--json", &format!("crates/cli/tests/frozen/{name}")]))
     };
     assert_eq!(merged("shards-exact-v1.json")["count"], "19768832143");
     let ends = &merged("shards-estimated-v1.json")["log10_interval"];
     assert!((ends[0].as_f64().unwrap()..ends[1].as_f64().unwrap()).contains(&19.895_894_587));
+    let sizes = &merged("shards-sizes-v2.json")["by_size"];
+    assert_eq!([&sizes[2]["count"], &sizes[32]["count"]], ["1824", "2"]);
+    let ends = &merged("shards-estimated-sizes-v2.json")["by_size"][2]["log10_interval"];
+    assert!((ends[0].as_f64().unwrap()..ends[1].as_f64().unwrap()).contains(&1824f64.log10()));
 }

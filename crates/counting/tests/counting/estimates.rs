@@ -104,3 +104,56 @@ fn estimated_sizes_marginals_and_samples_are_of_the_covers_that_were_asked_for()
     };
     assert_eq!(drawn.iter().filter(is_wanted).count(), 20);
 }
+
+#[test]
+fn every_question_answers_its_easy_components_exactly() {
+    let (hard, easy) = (generators::gnm(70, 200, 1), generators::grid(3, 40));
+    let graph = generators::disjoint_union(&hard, &easy);
+    let question = Question::new(&graph, Sets::Covers);
+    let (mut options, exactly, control) =
+        (by(Method::Estimate), by(Method::Exact), Control::default());
+    options.estimate.relative_error = 0.03;
+
+    let chances = marginals(&question, &exactly, &control).unwrap().exact().unwrap();
+    let found = estimated(marginals(&question, &options, &control).unwrap());
+    assert!(found.standard_errors[..70].iter().any(|&error| error > 0.0));
+    for (v, chance) in chances.iter().enumerate().skip(70) {
+        assert!(found.standard_errors[v] == 0.0 && (found.probabilities[v] - chance).abs() < 1e-12);
+    }
+
+    let counts = count_by_size(&question, &exactly, &control).unwrap().exact().unwrap();
+    let sizes = estimated(count_by_size(&question, &options, &control).unwrap()).sizes;
+    assert!(sizes.len() > 50);
+    for it in sizes {
+        assert!((it.ln_value - ln_of(&counts[it.size])).abs() < 4.5 * it.relative_error + 1e-9);
+    }
+    assert_near(
+        &estimated(count_of_size(&question, 145, &options, &control).unwrap()),
+        &counts[145],
+    );
+
+    let mut sampler = Sampler::new(&question, None, &options, &control).unwrap().into_owned();
+    let drawn = sampler.draw(400).unwrap();
+    assert!(drawn.iter().all(|set| Sets::Covers.concept().holds(&graph, set)));
+    for v in [0, 69, 70, 189] {
+        let share = drawn.iter().filter(|set| set.contains(v)).count() as f64 / 400.0;
+        assert!((share - chances[v]).abs() < 0.1, "vertex {v}");
+    }
+}
+
+#[test]
+fn a_stopped_sampler_keeps_failing() {
+    let (graph, control) = (generators::gnm(60, 150, 1), Control::default());
+    let question = Question::new(&graph, Sets::Covers);
+    let mut sampler = Sampler::new(&question, None, &by(Method::Estimate), &control).unwrap();
+    control.cancel();
+    assert!((0..3).all(|_| sampler.draw(10_000).is_err()));
+}
+
+#[test]
+fn the_bounds_of_a_graph_too_large_to_survey_enclose_its_count() {
+    let path = generators::path(400_000);
+    let found = vsets_counting::bounds(&Question::new(&path, Sets::Covers), &Options::default());
+    let ln_count = 400_002.0 * ((1.0 + 5f64.sqrt()) / 2.0).ln() - 5f64.sqrt().ln();
+    assert!(found.is_ok_and(|it| (it.ln_lower..it.ln_upper).contains(&ln_count)));
+}

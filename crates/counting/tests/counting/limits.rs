@@ -7,10 +7,14 @@ use super::*;
 
 #[test]
 fn a_tight_memory_limit_changes_no_count() {
-    let graph = generators::regular(116, 3, 5);
+    let graph = generators::regular(130, 3, 5);
     let question = Question::new(&graph, Sets::Covers);
     let tight = Options { memory_limit: 0, ..by(Method::Exact) };
-    assert_eq!(exact_count(&question, &tight), exact_count(&question, &by(Method::Exact)));
+    let Ok(Answer::Exact(sliced, engines)) = count(&question, &tight, &Control::default()) else {
+        panic!("no exact count")
+    };
+    assert!(engines.sliced);
+    assert_eq!(sliced, exact_count(&question, &by(Method::Exact)));
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! The public calls against brute force, closed forms and published values.
 
 mod brute_force;
+mod engines;
 mod estimates;
 mod limits;
 mod marginals;
 mod published;
 mod sampling;
 mod shards;
+mod weights;
 
 use num_bigint::BigInt;
 use rand::RngExt;
@@ -37,6 +39,7 @@ fn small_case(seed: u64, most_vertices: usize, least: i64) -> (Graph, Weights) {
     let loops: Vec<_> = (0..n).filter(|_| random.random_bool(0.08)).map(|v| (v, v)).collect();
     let mut weight = || fraction(random.random_range(least..5), random.random_range(1..4));
     let weights = match seed % 3 {
+        _ if seed % 7 == 6 => Weights::InAndOut((0..n).map(|_| [weight(), weight()]).collect()),
         0 => Weights::Unit,
         1 => Weights::Fugacity(weight()),
         _ => Weights::PerVertex((0..n).map(|_| weight()).collect()),
@@ -45,17 +48,12 @@ fn small_case(seed: u64, most_vertices: usize, least: i64) -> (Graph, Weights) {
 }
 
 fn weight_of(set: &VertexSet, weights: &Weights) -> Rational {
-    let of = |v: usize| match weights {
-        Weights::Unit => fraction(1, 1),
-        Weights::Fugacity(weight) => weight.clone(),
-        Weights::PerVertex(weights) => weights[v].clone(),
-    };
-    set.iter().map(of).product()
+    (0..set.universe()).map(|v| weights.of(v)[usize::from(!set.contains(v))]).product()
 }
 
 /// Every set of the question with its weight, straight from the definition.
 fn all_sets(question: &Question<'_>) -> Vec<(VertexSet, Rational)> {
-    let Question { graph, of, weights } = question;
+    let Question { graph, of, weights, .. } = question;
     let sets =
         VertexSet::all_subsets(graph.vertex_count()).filter(|set| of.concept().holds(graph, set));
     sets.map(|set| (set.clone(), weight_of(&set, weights))).collect()

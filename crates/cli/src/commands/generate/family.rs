@@ -7,8 +7,6 @@ use vsets_graph_core::Graph;
 use vsets_graph_core::generators::{self, Model};
 use vsets_graph_core::io::limits;
 
-use crate::memory;
-
 /// The most that any generator holds at its peak for each vertex and each edge, shuffling included.
 const BYTES_PER_ITEM: f64 = 100.0;
 /// Below this, memory is not worth asking the system about.
@@ -195,7 +193,8 @@ fn check_size((vertices, edges): (f64, f64)) -> Result<(), String> {
     }
     let needed = (vertices + edges) * BYTES_PER_ITEM;
     if needed > SMALL_BYTES
-        && let Some(available) = memory::available().filter(|&free| needed > free as f64)
+        && let Some(available) =
+            vsets_counting::available_memory().filter(|&free| needed > free as f64)
     {
         let (needed, available) = (ByteSize(needed as u64), ByteSize(available));
         return Err(format!("that graph needs about {needed} of memory, and {available} is free"));

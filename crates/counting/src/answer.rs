@@ -1,0 +1,88 @@
+//! What a call returns.
+
+use vsets_exact::{Engines, Halt};
+use vsets_graph_core::Stopped;
+use vsets_sis::{Doubt, Report};
+
+/// An exact value or an estimate. The two never share a type, so one cannot pass for the other.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer<X, E> {
+    /// The true value, and the engines that found it.
+    Exact(X, Engines),
+    /// An estimate with its error bars, or the doubt that stood in its way.
+    Estimated(E),
+}
+
+impl<X, E> Answer<X, E> {
+    /// The value, if it is exact.
+    pub fn exact(self) -> Option<X> {
+        match self {
+            Self::Exact(value, _) => Some(value),
+            Self::Estimated(_) => None,
+        }
+    }
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An exact answer was cancelled or ran out of time.
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+    /// Even the result, or the list of slices to count, does not fit the memory limit.
+    #[error("the graph is too hard to count exactly within the memory limit")]
+    OutOfMemory,
+    /// The cliques of a large graph are estimated on its complement, which does not fit.
+    #[error("the complement of this graph, which an estimate needs, does not fit the memory limit")]
+    ComplementTooLarge,
+    /// Estimates, marginals and samples need a probability distribution.
+    #[error("negative weights are for exact counts only")]
+    NegativeWeight,
+    /// Marginals and samples need at least one set of positive weight.
+    #[error("there is no such set with a weight above zero")]
+    NoSets,
+    /// The slides' sampler has no sizes, marginals or exact samples.
+    #[error("the sequential method gives totals only")]
+    TotalsOnly,
+    /// An estimate did not pass its checks.
+    #[error("no estimate: {0}")]
+    Doubted(Doubt),
+    /// It had not passed them by its time limit.
+    #[error("no estimate within the time limit: {0}")]
+    DoubtedInTime(Doubt),
+    /// The weights or the options are not valid.
+    #[error(transparent)]
+    Invalid(#[from] vsets_sis::Error),
+}
+
+impl Error {
+    /// Whether the question is sound, and only its answer is beyond the limits.
+    pub fn is_out_of_reach(&self) -> bool {
+        use Error::*;
+        matches!(
+            self,
+            Stopped(_) | OutOfMemory | ComplementTooLarge | Doubted(_) | DoubtedInTime(_)
+        )
+    }
+
+    /// Why `report` does not stand as an answer, if it does not.
+    pub fn of_report(report: &Report) -> Option<Self> {
+        match (&report.estimate, report.stopped) {
+            (_, Some(Stopped::Cancelled)) => Some(Stopped::Cancelled.into()),
+            (Ok(_), _) => None,
+            (Err(doubt), None) => Some(Self::Doubted(*doubt)),
+            (Err(doubt), Some(Stopped::TimeLimit)) => Some(Self::DoubtedInTime(*doubt)),
+        }
+    }
+}
+
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Stopped(stopped) => Self::Stopped(stopped),
+            // A caller that sets a budget deals with it, so only the memory can be left.
+            _ => Self::OutOfMemory,
+        }
+    }
+}

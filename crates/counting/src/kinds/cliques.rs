@@ -1,0 +1,144 @@
+//! A clique is an independent set of the complement.
+//!
+//! A sparse graph is never complemented. Its cliques are split into cases by their first vertex in
+//! an order of degeneracy, and no case has more open vertices than the degeneracy.
+
+use std::borrow::Cow::{Borrowed, Owned};
+use std::sync::Arc;
+
+use vsets_exact::{Case, Cases, Members, Model, Rules, Solver, Weights};
+use vsets_graph_core::Graph;
+
+use crate::answer::Error;
+
+/// The complement is built if the graph has this share of all edges, or this few vertices.
+const DENSE_SHARE: usize = 10;
+const MAX_COMPLEMENTED_VERTICES: usize = 64;
+/// Neighbourhoods of this size take microseconds.
+const MAX_PERIPHERAL_DEGREE: usize = 40;
+/// The estimators hold a complement several times over.
+const BYTES_PER_PAIR: usize = 16;
+
+pub(super) fn model<'a>(graph: &'a Graph, weights: &'a Weights) -> Model<'a> {
+    let n = graph.vertex_count();
+    let is_dense = n <= MAX_COMPLEMENTED_VERTICES || graph.edge_count() * DENSE_SHARE >= n * n / 2;
+    if is_dense || matches!(weights, Weights::InAndOut(_)) {
+        return Model::new(
+            Rules::new(Owned(graph.complement())),
+            n,
+            Members::Taken,
+            Borrowed(weights),
+        );
+    }
+    Model::of_cases(Arc::new(Neighborhoods::new(graph)), n, Borrowed(weights))
+}
+
+/// The model on the complement of any graph, if an estimate can hold that within `memory`.
+pub(crate) fn complemented(
+    graph: &Graph,
+    weights: Weights,
+    memory: usize,
+) -> Result<Model<'static>, Error> {
+    let n = graph.vertex_count();
+    let fits = n.saturating_mul(n).saturating_mul(BYTES_PER_PAIR) <= memory;
+    let rules =
+        fits.then(|| Rules::new(Owned(graph.complement()))).ok_or(Error::ComplementTooLarge)?;
+    Ok(Model::new(rules, n, Members::Taken, Owned(weights)))
+}
+
+/// A model with the same total, in which only the dense core is complemented. One more vertex
+/// weighs as much as all the cliques that reach outside it, which `solver` counts.
+pub(crate) fn with_folded_periphery(
+    graph: &Graph,
+    weights: &Weights,
+    memory: usize,
+    solver: &Solver<'_>,
+) -> Result<Model<'static>, Error> {
+    let mut periphery = Neighborhoods::new(graph);
+    let is_peripheral = |&v: &usize| periphery.later(v).len() <= MAX_PERIPHERAL_DEGREE;
+    periphery.firsts = graph.vertices().take_while(is_peripheral).count();
+    let core = periphery.order[periphery.firsts..].to_vec();
+    let periphery = Model::of_cases(Arc::new(periphery), graph.vertex_count(), Borrowed(weights));
+    let nonempty = solver.total(&periphery)? - vsets_exact::BigInt::from(1);
+    let weights = core.iter().map(|&v| weights.of(v)[0].clone()).chain([nonempty]).collect();
+    let graph = Graph::from_edges(core.len() + 1, graph.induced(&core).edges());
+    complemented(&graph, Weights::PerVertex(weights), memory)
+}
+
+/// The empty clique, and for each vertex those that have it first.
+struct Neighborhoods {
+    order: Vec<usize>,
+    /// The graph, renumbered in that order.
+    graph: Graph,
+    /// How many of the vertices have a case.
+    firsts: usize,
+}
+
+impl Neighborhoods {
+    fn new(graph: &Graph) -> Self {
+        let order = degeneracy_order(graph);
+        Self { graph: graph.induced(&order), firsts: order.len(), order }
+    }
+
+    fn later(&self, v: usize) -> &[u32] {
+        let row = self.graph.neighbor_slice(v);
+        &row[row.partition_point(|&u| (u as usize) < v)..]
+    }
+}
+
+impl Cases for Neighborhoods {
+    fn count(&self) -> usize {
+        self.firsts + 1
+    }
+
+    fn largest(&self) -> usize {
+        (0..self.firsts).map(|v| 1 + self.later(v).len()).max().unwrap_or(0)
+    }
+
+    fn case(&self, index: usize) -> Case<'static> {
+        let first = index.checked_sub(1);
+        let open = first.map_or(&[][..], |v| self.later(v));
+        let strangers = |i: usize| {
+            let mut row = self.later(open[i] as usize).iter().peekable();
+            let is_stranger = move |&j: &usize| {
+                while row.next_if(|&&u| u < open[j]).is_some() {}
+                row.peek() != Some(&&open[j])
+            };
+            (i + 1..open.len()).filter(is_stranger).map(move |j| (i, j))
+        };
+        let conflicts = Graph::from_edges(open.len(), (0..open.len()).flat_map(strangers));
+        Case {
+            taken: first.map(|v| self.order[v]).into_iter().collect(),
+            open: open.iter().map(|&v| self.order[v as usize]).collect(),
+            rules: Rules::new(Owned(conflicts)),
+        }
+    }
+}
+
+/// Each vertex has the least degree among those that do not come before it.
+fn degeneracy_order(graph: &Graph) -> Vec<usize> {
+    const DONE: u32 = u32::MAX;
+    let mut degrees: Vec<u32> = graph.vertices().map(|v| graph.degree(v) as u32).collect();
+    // A vertex is listed under each degree that it has had, and is met under the least first.
+    let mut by_degree = vec![Vec::new(); degrees.iter().max().map_or(0, |&max| max as usize + 1)];
+    graph.vertices().for_each(|v| by_degree[graph.degree(v)].push(v as u32));
+    let (mut order, mut least) = (Vec::with_capacity(degrees.len()), 0);
+    while order.len() < degrees.len() {
+        match by_degree[least].pop().map(|v| v as usize) {
+            None => least += 1,
+            Some(v) if degrees[v] == DONE => {}
+            Some(v) => {
+                degrees[v] = DONE;
+                for u in graph.neighbors(v) {
+                    if degrees[u] != DONE {
+                        degrees[u] -= 1;
+                        by_degree[degrees[u] as usize].push(u as u32);
+                    }
+                }
+                order.push(v);
+                least = least.saturating_sub(1);
+            }
+        }
+    }
+    order
+}

@@ -1,0 +1,10 @@
+//! A vertex cover is what an independent set leaves out.
+
+use std::borrow::Cow::Borrowed;
+
+use vsets_exact::{Members, Model, Rules, Weights};
+use vsets_graph_core::Graph;
+
+pub(super) fn model<'a>(graph: &'a Graph, weights: &'a Weights) -> Model<'a> {
+    Model::new(Rules::new(Borrowed(graph)), graph.vertex_count(), Members::Left, Borrowed(weights))
+}

@@ -1,0 +1,18 @@
+//! One file for each question.
+
+mod bounds;
+mod marginals;
+mod merge;
+mod sample;
+mod shard;
+mod size_estimates;
+mod sizes;
+mod total;
+
+pub use bounds::bounds;
+pub use marginals::marginals;
+pub use merge::{MergeError, merge, merge_by_size};
+pub use sample::Sampler;
+pub use shard::{Piece, Shard, SizeSamples, count_shard};
+pub use sizes::{count_by_size, count_of_size};
+pub use total::count;

@@ -1,0 +1,60 @@
+//! Every question by every route.
+
+use vsets_counting::{Answer, Engine, Engines, count, count_by_size, marginals};
+
+use super::*;
+
+fn exact<X, E>(answer: Answer<X, E>) -> (X, Engines) {
+    let Answer::Exact(value, engines) = answer else { panic!("the answer is an estimate") };
+    (value, engines)
+}
+
+#[test]
+fn forced_engines_run_and_agree() {
+    let (control, mut runs) = (Control::default(), [0; 3]);
+    for (seed, of) in (0..60).flat_map(|seed| Sets::ALL.map(|of| (seed, of))) {
+        let (graph, weights) = small_case(seed, 22, 1);
+        let question = Question::new(&graph, of).weighted(&weights);
+        let answers = |engine| {
+            let options = Options { engine, ..by(Method::Exact) };
+            let (total, used) = exact(count(&question, &options, &control).unwrap());
+            let sizes = exact(count_by_size(&question, &options, &control).unwrap()).0;
+            let chances = marginals(&question, &options, &control).map(|it| exact(it).0);
+            ((total, sizes), chances.unwrap_or_default(), used)
+        };
+        let (counts, chances, _) = answers(Engine::Best);
+        for (engine, runs) in
+            [Engine::Branching, Engine::Sweep, Engine::Slices].into_iter().zip(&mut runs)
+        {
+            let (forced, forced_chances, used) = answers(engine);
+            assert_eq!(forced, counts, "{engine:?} on {question:?}");
+            assert_eq!(forced_chances.len(), chances.len());
+            assert!(forced_chances.iter().zip(&chances).all(|(a, b)| (a - b).abs() < 1e-12));
+            *runs += usize::from(match engine {
+                Engine::Branching => used.branching && !used.sweep,
+                Engine::Sweep => used.sweep && !used.branching,
+                _ => used.sliced,
+            });
+        }
+    }
+    assert!(runs.iter().all(|&runs| runs > 80), "{runs:?}");
+}
+
+#[test]
+fn a_separator_as_long_as_a_key_is_no_panic() {
+    for n in 506..516 {
+        // A clique, and two short paths that each hang on all but one of its vertices.
+        let tails = (0..2).flat_map(|side| {
+            let first = n + 3 * side;
+            let hangs = (0..n).filter(move |&v| v != side).map(move |v| (v, first + v % 3));
+            hangs.chain([(first, first + 1), (first + 1, first + 2)])
+        });
+        // Unlike neighbours keep the clique from folding into twins.
+        let core = generators::gnp(n, 0.99, 1);
+        let graph = Graph::from_edges(n + 6, core.edges().chain(tails));
+        let question = Question::new(&graph, Sets::IndependentSets);
+        let [swept, branched] = [Engine::Sweep, Engine::Branching]
+            .map(|engine| exact_count(&question, &Options { engine, ..by(Method::Exact) }));
+        assert_eq!(swept, branched);
+    }
+}

@@ -1,0 +1,130 @@
+//! A number type that records what is done to it.
+//!
+//! Running any engine on it leaves an arithmetic circuit in which each solution is exactly
+//! one term. A random descent through it is a sample.
+
+use std::cell::RefCell;
+
+use super::{Semiring, Weight};
+
+/// A value in the circuit that this thread is recording: zero, one, the weight of a vertex, or
+/// the result of a gate, numbered in that order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wire(u32);
+
+const FIRST_VERTEX: usize = 2;
+/// The memory of a gate, with its values.
+pub(crate) const GATE_BYTES: usize = 48;
+
+/// `addend + factors[0] * factors[1]`.
+#[derive(Clone, Copy)]
+pub(crate) struct Gate {
+    pub addend: Wire,
+    pub factors: [Wire; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Circuit {
+    vertices: usize,
+    gates: Vec<Gate>,
+}
+
+/// What a wire stands for.
+pub(crate) enum Source {
+    Constant,
+    Vertex(usize),
+    Gate(Gate),
+}
+
+thread_local! {
+    static RECORDING: RefCell<Circuit> = const { RefCell::new(Circuit { vertices: 0, gates: Vec::new() }) };
+}
+
+impl Wire {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Circuit {
+    /// Records what `compute` does with the weights of the vertices.
+    pub fn record<T>(vertices: usize, compute: impl FnOnce(Vec<Weight<Wire>>) -> T) -> (Self, T) {
+        // A thread that waits for another may take up other work, so recordings can nest.
+        let outer = RECORDING.replace(Self { vertices, gates: Vec::new() });
+        let weight = |v| Weight::of_member(Wire((FIRST_VERTEX + v) as u32));
+        let result = compute((0..vertices).map(weight).collect());
+        (RECORDING.replace(outer), result)
+    }
+
+    pub fn gate_count(&self) -> usize {
+        self.gates.len()
+    }
+
+    #[inline]
+    pub fn source(&self, wire: Wire) -> Source {
+        match wire.index().checked_sub(FIRST_VERTEX) {
+            None => Source::Constant,
+            Some(v) if v < self.vertices => Source::Vertex(v),
+            Some(index) => Source::Gate(self.gates[index - self.vertices]),
+        }
+    }
+
+    /// The value of every wire, by index.
+    pub fn evaluate<R: Semiring>(&self, weights: impl IntoIterator<Item = R>) -> Vec<R> {
+        let mut values = Vec::with_capacity(FIRST_VERTEX + self.vertices + self.gates.len());
+        values.extend([R::zero(), R::one()].into_iter().chain(weights));
+        for Gate { addend, factors: [left, right] } in &self.gates {
+            let mut value = values[addend.index()].clone();
+            value.add_product(&values[left.index()], &values[right.index()]);
+            values.push(value);
+        }
+        values
+    }
+}
+
+impl Semiring for Wire {
+    const THREADED: bool = false;
+
+    fn zero() -> Self {
+        Self(0)
+    }
+
+    fn one() -> Self {
+        Self(1)
+    }
+
+    fn is_zero(&self) -> bool {
+        self.0 == 0
+    }
+
+    fn is_one(&self) -> bool {
+        self.0 == 1
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        self.add_product(other, &Self::one());
+    }
+
+    #[inline]
+    fn add_product(&mut self, value: &Self, factor: &Self) {
+        let (lesser, greater) = (value.0.min(factor.0), value.0.max(factor.0));
+        *self = match (self.0, lesser) {
+            (_, 0) => *self,
+            (0, 1) => Self(greater),
+            _ => RECORDING.with_borrow_mut(|circuit| {
+                circuit.gates.push(Gate { addend: *self, factors: [*value, *factor] });
+                Self((FIRST_VERTEX + circuit.vertices + circuit.gates.len() - 1) as u32)
+            }),
+        };
+    }
+
+    fn shared_bytes() -> usize {
+        // Past 2^31 gates the numbers of wires would soon run out, whatever the memory.
+        RECORDING.with_borrow(|circuit| match circuit.gates.len() {
+            gates @ ..0x8000_0000 => gates.saturating_mul(GATE_BYTES),
+            _ => usize::MAX,
+        })
+    }
+}

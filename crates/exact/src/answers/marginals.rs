@@ -1,0 +1,104 @@
+//! The chance of each item to be a member.
+//!
+//! The driver runs on traced floats. A tape has one thread and keeps every addition, so each
+//! engine has a reverse pass of its own, and leaves only its summary on the tape.
+
+use vsets_graph_core::bounds::ln_upper_bound;
+
+use crate::algebra::circuit::GATE_BYTES;
+use crate::algebra::{Float, Semiring, Traced, Weight, product};
+use crate::branching::{self, Style};
+use crate::driver::Solver;
+use crate::job::{Algebra, Job};
+use crate::meter::Halt;
+use crate::model::Model;
+use crate::plan::{Profile, Route};
+use crate::rules::Rules;
+use crate::sweep::{self, Tree};
+use crate::tuning::{MAX_NARROW_BYTES, MAX_UNPLANNED_NODES, TICKS_PER_GATE};
+
+/// Plain floats hold counts with logarithms up to this, with room to spare.
+const MAX_PLAIN_LN: f64 = 600.0;
+
+impl Solver<'_> {
+    /// For each item, its chance to be in a set drawn in proportion to its weight, with an
+    /// absolute error below about 1e-12. Gives nothing if all sets weigh zero.
+    ///
+    /// No weight may be negative.
+    pub fn marginals(&self, model: &Model<'_>) -> Result<Option<Vec<f64>>, Halt> {
+        let weights = model.odds().map(|odds| Weight::of_member(Float::from(&odds)));
+        let (total, chances) = Traced::trace(weights, |weights| self.solve(model, weights))?;
+        Ok((!total.is_zero()).then(|| model.chances_of(&chances)))
+    }
+}
+
+fn odds(weights: &[Weight<Traced>]) -> impl Iterator<Item = Float> {
+    weights.iter().map(|weight| weight.inside.value.over(&weight.outside.value))
+}
+
+impl Algebra for Traced {
+    const MAX_UNPLANNED: usize = 2 * MAX_UNPLANNED_NODES;
+
+    fn profile(rules: &Rules<'_>, weights: &[Weight<Self>]) -> Profile {
+        // As the count is at least one, a weight that underflows changes no chance.
+        let ln_odds: Vec<f64> = odds(weights).map(|odds| f64::from(odds).ln()).collect();
+        let is_plain = ln_odds.iter().all(|&ln| ln < MAX_PLAIN_LN)
+            && ln_upper_bound(rules.graph(), &ln_odds) < MAX_PLAIN_LN;
+        // Branching carries only plain floats, and is otherwise traced.
+        let traced = Profile {
+            bytes_per_tick: GATE_BYTES as f64 / TICKS_PER_GATE,
+            ..Profile::new(Style::Weighted, size_of::<Float>())
+        };
+        let plain = Profile { words: Some(1), ..Profile::new(Style::Marginals, size_of::<f64>()) };
+        Profile { sweeps_both_ways: true, ..if is_plain { plain } else { traced } }
+    }
+
+    fn run(job: Job<'_>, weights: &[Weight<Self>]) -> Result<Self, Halt> {
+        let plain = job.plan.profile.words.map(|_| odds(weights).map(f64::from));
+        let is_narrow = job.plan.bytes < MAX_NARROW_BYTES * weights.len() as f64;
+        let (total, held) = match (&job.plan.route, plain) {
+            (Route::Branching, Some(plain)) => by_branching(&plain.collect::<Vec<_>>(), job)?,
+            (Route::Sweep(tree), Some(plain)) if !is_narrow => by_sweep(tree, plain, job)?,
+            (Route::Sweep(tree), None) if !is_narrow => by_sweep(tree, odds(weights), job)?,
+            _ => return Self::enclose(weights, |weights| job.run(weights)),
+        };
+        if total.is_zero() {
+            return Ok(Self::zero());
+        }
+        let chances: Vec<f64> = held.iter().map(|held| held.share_of(&total).0.min(1.0)).collect();
+        let value = product(weights.iter().map(|weight| weight.outside.value).chain([total]));
+        Ok(Self::summary(value, weights, &chances))
+    }
+
+    fn enclose(
+        weights: &[Weight<Self>],
+        count: impl FnOnce(&[Weight<Self>]) -> Result<Self, Halt>,
+    ) -> Result<Self, Halt> {
+        let values = weights.iter().map(|weight| weight.map(|part| part.value));
+        let (value, chances) = Self::trace(values, |weights| count(&weights))?;
+        Ok(Self::summary(value, weights, &chances))
+    }
+}
+
+/// A count, and the part of it that holds each variable.
+type Tally = Result<(Float, Vec<Float>), Halt>;
+
+fn by_sweep<R: Semiring + Into<Float>>(
+    tree: &Tree,
+    odds: impl Iterator<Item = R>,
+    job: Job<'_>,
+) -> Tally {
+    let weights: Vec<_> = odds.map(Weight::of_member).collect();
+    let (total, held) =
+        job.in_pool(true, |_| sweep::count_with_marginals(tree, &weights, job.meter))?;
+    Ok((total.into(), held.into_iter().map(R::into).collect()))
+}
+
+fn by_branching(odds: &[f64], job: Job<'_>) -> Tally {
+    let gradient = job.in_pool(true, |threaded| {
+        branching::count_with_marginals(job.rules.graph(), odds, threaded, job.meter)
+    })?;
+    let mut held = vec![Float::zero(); odds.len()];
+    gradient.with_vertex.into_iter().for_each(|(v, weight)| held[v as usize] = weight.into());
+    Ok((gradient.total.into(), held))
+}
