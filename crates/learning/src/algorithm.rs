@@ -7,9 +7,6 @@ use crate::learners::{self, Order, Tree};
 use crate::oracle::FullOracle;
 use crate::{Circuit, Error, Hypothesis, scope};
 
-/// Brute force keeps every answer, so it refuses to go through more sets than this.
-const MAX_BRUTE_FORCE_SETS: u64 = 10_000_000;
-
 /// One of the [`learners`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
@@ -99,38 +96,14 @@ impl Algorithm {
 
     /// Fails unless this learner can learn `family` on this many vertices.
     pub fn check(self, family: Family, vertices: usize) -> Result<(), Error> {
-        scope::check(family, vertices)?;
-        let (fits, scope) = match self {
-            Self::Elimination => (family.is_pairwise(), "covers and independent sets"),
-            Self::Neighborhoods => (
-                family == Family::all(Concept::DominatingSet),
-                "dominating sets with no fixed size",
-            ),
-            Self::Tree(_) => (
-                family.concept == Concept::Cover
-                    && family.size.is_some_and(|k| k <= Tree::MAX_SIZE),
-                "covers of a fixed size up to 16",
-            ),
-            Self::Splitting => (
-                family.concept != Concept::IndependentSet && family.size.is_none(),
-                "covers, dominating sets and feedback vertex sets with no fixed size",
-            ),
-            Self::Fitting | Self::BruteForce => (
-                !family.is_pairwise() && family.size.is_some(),
-                "dominating sets and feedback vertex sets of a fixed size",
-            ),
-        };
-        let (name, k) = (self.name(), family.size.unwrap_or(0));
-        if !fits {
-            return Err(Error::Unsupported(format!("`{name}` learns {scope}, not {family}")));
+        match self {
+            Self::Elimination => scope::elimination(family, vertices),
+            Self::Neighborhoods => scope::neighborhoods(family, vertices),
+            Self::Tree(_) => scope::tree(family, vertices),
+            Self::Splitting => scope::splitting(family, vertices),
+            Self::Fitting => scope::fitting(family, vertices),
+            Self::BruteForce => scope::brute_force(family, vertices),
         }
-        if self == Self::BruteForce && search::binomial(vertices, k) > MAX_BRUTE_FORCE_SETS as f64 {
-            return Err(Error::Unsupported(format!(
-                "`{name}` would ask about C({vertices},{k}) sets, above its limit of \
-                 {MAX_BRUTE_FORCE_SETS}"
-            )));
-        }
-        Ok(())
     }
 
     /// Runs the learner. `control` stops its own work between queries; to stop it at a query, and

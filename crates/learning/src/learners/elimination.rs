@@ -6,7 +6,7 @@
 use vsets_graph_core::{Control, Family};
 
 use crate::oracle::EquivalenceOracle;
-use crate::{Algorithm, Contradiction, Error, Hypothesis};
+use crate::{Contradiction, Error, Hypothesis, scope};
 
 /// Learns covers or independent sets, of any or one size, from equivalence queries.
 ///
@@ -17,7 +17,7 @@ pub fn elimination(
     control: &Control,
 ) -> Result<Hypothesis, Error> {
     let n = oracle.vertex_count();
-    Algorithm::Elimination.check(family, n)?;
+    scope::elimination(family, n)?;
     let mut hypothesis = Hypothesis::complete(n);
     while let Some(example) = oracle.check_graph(&hypothesis)? {
         example.vet(family, n, |set| hypothesis.is_independent(&family.mirror(set)))?;

@@ -11,7 +11,7 @@ use vsets_graph_core::search::Subsets;
 use vsets_graph_core::{Control, Family, VertexSet};
 
 use crate::oracle::{ExtendedEquivalenceOracle, MembershipOracle, ask_batch};
-use crate::{Algorithm, Circuit, Contradiction, Error};
+use crate::{Circuit, Contradiction, Error, scope};
 
 const BATCH: usize = 256;
 /// An example's weight halves with each of its vertices outside the growing set, down to 1 from this.
@@ -30,7 +30,7 @@ pub fn fitting(
     control: &Control,
 ) -> Result<Circuit, Error> {
     let n = oracle.vertex_count();
-    Algorithm::Fitting.check(family, n)?;
+    scope::fitting(family, n)?;
     let mut fit = Fit::new(n, family);
     // The first guess is that there is no solution.
     fit.clauses.push(Clause { members: VertexSet::empty(n), rejected: Vec::new() });
@@ -50,7 +50,7 @@ pub fn brute_force(
     control: &Control,
 ) -> Result<Circuit, Error> {
     let n = oracle.vertex_count();
-    Algorithm::BruteForce.check(family, n)?;
+    scope::brute_force(family, n)?;
     let mut fit = Fit::new(n, family);
     let mut subsets = Subsets::new(n, fit.examples.size);
     let to_set = |members: &[u32]| VertexSet::from_vertices(n, members.iter().map(|&v| v as usize));

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use vsets_graph_core::{Concept, Control, Family, Labels, VertexSet};
 
 use crate::oracle::{Counterexample, EquivalenceOracle};
-use crate::{Algorithm, Contradiction, Error, Hypothesis};
+use crate::{Contradiction, Error, Hypothesis, scope};
 
 /// The order in which the tree is explored. Siblings go by the binary number of their subset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,7 +70,7 @@ pub struct TreeStatistics {
 
 impl Tree {
     /// The largest k. Its bound of 2^(k·2^k) has 315,653 digits.
-    pub const MAX_SIZE: usize = 16;
+    pub const MAX_SIZE: usize = scope::MAX_TREE_SIZE;
 
     /// An unexplored tree for the covers of `size` vertices.
     pub fn new(size: usize, order: Order) -> Self {
@@ -80,7 +80,7 @@ impl Tree {
     /// Explores from the root until a node wins. After an error, what was explored is still there.
     pub fn explore(&mut self, mut oracle: impl EquivalenceOracle) -> Result<Hypothesis, Error> {
         let (n, family) = (oracle.vertex_count(), Family::of_size(Concept::Cover, self.size));
-        Algorithm::Tree(self.order).check(family, n)?;
+        scope::tree(family, n)?;
         self.nodes.clear();
         let mut evidence = Evidence::new(n);
         // The expanded nodes that have children left, each with its next guess.

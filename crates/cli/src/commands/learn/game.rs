@@ -6,13 +6,12 @@ use vsets_learning::learners::{Order, Tree};
 use vsets_learning::oracle::{Counted, Counts, FullOracle, Limited, Recorded};
 use vsets_learning::{Algorithm, Error, Learned, Teacher};
 
-use super::report::Report;
 use super::transcript::{self, Transcript};
 use super::{Args, TreeOrder};
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
+use crate::output;
 use crate::session::Session;
-use crate::{graph_output, output};
 
 /// The choices that hold for every graph.
 pub struct Setup<'a> {
@@ -120,19 +119,6 @@ impl<'a> Setup<'a> {
 }
 
 impl Game<'_> {
-    /// Prints the report and writes the files.
-    pub fn finish(&self) -> Outcome {
-        let Setup { args, session, family, .. } = *self.setup;
-        args.print(&Report::new(self), session)?;
-        if let Some((tree, path)) = self.tree.as_ref().zip(args.dot.as_ref()) {
-            graph_output::save_known(path, session, |out| tree.write_dot(self.labels, out))?;
-        }
-        if let Ok(learned) = &self.result {
-            args.saving.save(learned, family, self.labels, session)?;
-        }
-        self.outcome()
-    }
-
     pub fn outcome(&self) -> Outcome {
         let explain = |message: String| Err(Failure::NoAnswer(message));
         let (error, listing) = match (&self.result, &self.minimal_covers) {

@@ -1,4 +1,4 @@
-//! What `vsets learn` prints.
+//! What `vsets learn` prints and saves.
 
 use std::fmt::{self, Display};
 
@@ -7,9 +7,10 @@ use vsets_graph_core::Labels;
 use vsets_learning::learners::Tree;
 use vsets_learning::{Bound, Learned};
 
-use super::game::Game;
+use super::game::{Game, Setup};
 use super::transcript::show_clause;
-use crate::numbers;
+use crate::failure::Outcome;
+use crate::graph_output;
 use crate::wording::{self, braced, counted};
 
 /// The readable report lists what was learned if it has at most this many edges or literals.
@@ -50,6 +51,21 @@ struct TreeReport {
     capped: usize,
     height: usize,
     winning_guesses: Option<Vec<Vec<String>>>,
+}
+
+impl Game<'_> {
+    /// Prints the report and writes the files.
+    pub fn finish(&self) -> Outcome {
+        let Setup { args, session, family, .. } = *self.setup;
+        args.print(&Report::new(self), session)?;
+        if let Some((tree, path)) = self.tree.as_ref().zip(args.dot.as_ref()) {
+            graph_output::save_known(path, session, |out| tree.write_dot(self.labels, out))?;
+        }
+        if let Ok(learned) = &self.result {
+            args.saving.save(learned, family, self.labels, session)?;
+        }
+        self.outcome()
+    }
 }
 
 impl Report {
@@ -161,7 +177,8 @@ fn queries(asked: u64, bound: Option<&str>, formula: &str) -> String {
         return format!("{asked} of at most {digits}, which is {formula}");
     }
     let leading: f64 = digits[..FIGURES].parse().expect("a bound is written in digits");
-    let rounded = numbers::scientific(leading.log10() + (digits.len() - FIGURES) as f64, 3);
+    let rounded =
+        vsets_counting::report::scientific(leading.log10() + (digits.len() - FIGURES) as f64, 3);
     format!("{asked} of at most about {rounded}, which is {formula}")
 }
 
