@@ -39,22 +39,3 @@ fn forced_engines_run_and_agree() {
     }
     assert!(runs.iter().all(|&runs| runs > 80), "{runs:?}");
 }
-
-#[test]
-fn a_separator_as_long_as_a_key_is_no_panic() {
-    for n in 506..516 {
-        // A clique, and two short paths that each hang on all but one of its vertices.
-        let tails = (0..2).flat_map(|side| {
-            let first = n + 3 * side;
-            let hangs = (0..n).filter(move |&v| v != side).map(move |v| (v, first + v % 3));
-            hangs.chain([(first, first + 1), (first + 1, first + 2)])
-        });
-        // Unlike neighbours keep the clique from folding into twins.
-        let core = generators::gnp(n, 0.99, 1);
-        let graph = Graph::from_edges(n + 6, core.edges().chain(tails));
-        let question = Question::new(&graph, Sets::IndependentSets);
-        let [swept, branched] = [Engine::Sweep, Engine::Branching]
-            .map(|engine| exact_count(&question, &Options { engine, ..by(Method::Exact) }));
-        assert_eq!(swept, branched);
-    }
-}

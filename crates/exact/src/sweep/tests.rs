@@ -1,6 +1,6 @@
 //! Recipes and rows on their own, as small graphs would never be scheduled for them.
 
-use vsets_graph_core::generators;
+use vsets_graph_core::{Graph, generators};
 
 use super::layer::Bucket;
 use super::order::Tree;
@@ -136,4 +136,20 @@ fn rows_save_most_of_the_work_on_a_lattice_and_keep_its_weights() {
         assert_eq!(by_rows.0, one_by_one.0);
         assert!(3 * by_rows.1 < 2 * one_by_one.1 && !by_rows.0.is_zero());
     }
+}
+
+#[test]
+fn a_key_holds_the_widest_separator_with_an_inlined_branch() {
+    let fits = |width: usize| {
+        // The separator comes first. Then a vertex with a triangle beside it, and a long path.
+        let (root, path) = (width, width + 4);
+        let triangle =
+            [(0, 1), (0, 3), (1, 2), (1, 3), (2, 3), (0, 4)].map(|(u, v)| (root + u, root + v));
+        let spokes = (0..2 * width).flat_map(|i| [(i / 2, path + i), (path + i, path + i + 1)]);
+        let graph = Graph::from_edges(path + 2 * width + 1, spokes.chain(triangle));
+        let tree = Tree::of_order(&graph, &Vec::from_iter(graph.vertices()))?;
+        Some(Program::new(&tree).is_some())
+    };
+    let results: Vec<_> = (500..=512).map(fits).collect();
+    assert!(results[0] == Some(true) && !results.contains(&Some(false)), "{results:?}");
 }

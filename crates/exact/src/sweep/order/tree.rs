@@ -23,6 +23,16 @@ pub(crate) struct Tree {
 const NONE: usize = usize::MAX;
 
 impl Tree {
+    #[cfg(test)]
+    pub fn of_order(graph: &Graph, order: &[usize]) -> Option<Self> {
+        let control = &vsets_graph_core::Control::default();
+        Self::new(
+            graph,
+            order,
+            &mut Allowance { spent: 0.0, limit: 1e18, next_check: 0.0, control },
+        )
+    }
+
     /// The tree of a connected graph, unless it has too large a separator.
     pub(super) fn new(
         graph: &Graph,
