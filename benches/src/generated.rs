@@ -5,11 +5,13 @@
 //! grids and kings from Liu, Gao, Cain, Lukin and Wang, arXiv:2205.03718. Those of the 7-cube and
 //! the 8-cube are unreviewed public claims. That of two-phases is 11^60 + 2^212 - 1.
 
+use rand::RngExt;
 use vsets_graph_core::Graph;
 use vsets_graph_core::generators::{
     Model, complete, edgeless, gnm, grid, hypercube, join, king, knight, model, product, queen,
     regular, torus, tree,
 };
+use vsets_graph_core::random::stream;
 
 use crate::suite::{Instance, Origin};
 
@@ -50,6 +52,20 @@ const ROWS: &[Row] = &[
     ("estimate", "cubic1000", || regular(1_000, 3, SEED), ""),
     ("estimate", "random1000-10000", || gnm(1_000, 10_000, SEED), ""),
     ("trap", "two-phases", two_phases, "6886499868826242268194326025589680794569981877601017542016383696"),
+    ("hidden", "colourable5000", || colourable(5_000, 10, 200), ""),
+    ("hidden", "colourable2000", || colourable(2_000, 10, 160), ""),
+    ("hidden", "colourable20000", || colourable(20_000, 8, 150), ""),
+    ("hidden", "camouflaged3000", || camouflaged(3_000, 0.2, 150, 1.0), ""),
+    ("hidden", "camouflaged2000", || camouflaged(2_000, 0.5, 55, 1.0), ""),
+    ("hidden", "colourable1000", || colourable(1_000, 50, 490), ""),
+    ("hidden", "crowded800", || camouflaged(800, 0.35, 26, 1.03), ""),
+    ("hiding", "colourable600", || colourable(600, 30, 420), ""),
+    ("hiding", "camouflaged1500", || camouflaged(1_500, 0.8, 24, 1.0), ""),
+    ("hiding", "crowded400", || camouflaged(400, 0.5, 17, 1.04), ""),
+    ("ordered", "torus64", || torus(64, 64), ""),
+    ("ordered", "grid64", || grid(64, 64), ""),
+    ("ordered", "triangular30", || triangular_torus(30), ""),
+    ("hiding", "triangular12", || triangular_torus(12), ""),
     ("large", "grid100", || grid(100, 100), ""),
     ("large", "regular6-10000", || regular(10_000, 6, SEED), ""),
     ("large", "random20000-50000", || gnm(20_000, 50_000, SEED), ""),
@@ -82,4 +98,29 @@ fn boolean_lattice(n: usize) -> Graph {
 /// Small sets lie almost all among the cliques, and most of the count on the other side.
 fn two_phases() -> Graph {
     join(&product(&edgeless(60), &complete(10)), &edgeless(212))
+}
+
+/// Random edges between vertices that differ modulo `classes`, with about this mean `degree`.
+fn colourable(n: usize, classes: usize, degree: usize) -> Graph {
+    let random = gnm(n, n * degree * classes / (classes - 1) / 2, SEED);
+    Graph::from_edges(n, random.edges().filter(|(u, v)| (v - u) % classes != 0))
+}
+
+/// G(n, p) with an independent set on the first `size` vertices. Their expected degree is
+/// `crowding` times the usual one.
+fn camouflaged(n: usize, p: f64, size: usize, crowding: f64) -> Graph {
+    let (degree, others) = (p * (n - 1) as f64, (n - size) as f64);
+    let across = crowding * degree / others;
+    let outside = (degree - across * size as f64) / (others - 1.0);
+    let mut random = stream(SEED, &[]);
+    let pairs = (size..n).flat_map(|v| (0..v).map(move |u| (u, v)));
+    let edges = pairs.filter(|&(u, _)| random.random_bool(if u < size { across } else { outside }));
+    Graph::from_edges(n, edges)
+}
+
+/// The lattice of hard hexagons.
+fn triangular_torus(side: usize) -> Graph {
+    let diagonal = |v: usize| (v, (v / side + 1) % side * side + (v + 1) % side);
+    let square = torus(side, side);
+    Graph::from_edges(side * side, square.edges().chain(square.vertices().map(diagonal)))
 }

@@ -12,12 +12,28 @@ use vsets_benches::{
 use vsets_graph_core::generators::torus;
 
 const TIME_CAP: Duration = Duration::from_secs(90);
-const TARGET_SPEEDUP: f64 = 1000.0;
+const TARGET_SPEEDUP: f64 = 2000.0;
 const TARGET_BYTES: u64 = 1_000_000_000;
 /// A quick run is timed this often, and the median counts.
 const REPEATS: usize = 5;
 /// The count of a large torus is this to the power of its vertices (OEIS A085850).
 const HARD_SQUARES: f64 = 1.503_048_082_475_332_3;
+
+/// A generated graph, a fugacity, and the number and size of its ground states.
+const PHASES: &[(&str, f64, f64, f64)] = &[
+    ("colourable2000", 1.0, 10.0, 200.0),
+    ("colourable5000", 1.0, 10.0, 500.0),
+    ("colourable20000", 1.0, 8.0, 2500.0),
+    ("camouflaged2000", 1.0, 1.0, 55.0),
+    ("camouflaged3000", 1.0, 1.0, 150.0),
+    ("crowded800", 10.0, 1.0, 26.0),
+    ("colourable1000", 10.0, 50.0, 20.0),
+    ("torus64", 5.0, 2.0, 2048.0),
+    ("torus64", 10.0, 2.0, 2048.0),
+    ("grid64", 50.0, 2.0, 2048.0),
+    ("triangular30", 20.0, 3.0, 300.0),
+];
+const PHASE_SECONDS: f64 = 20.0;
 
 struct Measured {
     seconds: f64,
@@ -31,12 +47,13 @@ fn main() -> Result<()> {
     let options = Options::parse();
     speedups(&options)?;
     suites(&options)?;
+    phases(&options)?;
     growth(&options)
 }
 
-fn measure(instance: &Instance) -> Result<Measured> {
+fn measure(instance: &Instance, flags: &[&str]) -> Result<Measured> {
     let mut command = vsets(&["count", "--method", "estimate", "--json"]);
-    command.arg(instance.path()?);
+    command.args(flags).arg(instance.path()?);
     let first = run(&mut command, TIME_CAP)?;
     ensure!(first.succeeded(), "{}: {}", instance.name, first.stderr);
     let mut times = vec![first.seconds];
@@ -62,7 +79,7 @@ fn speedups(options: &Options) -> Result<()> {
     );
     let mut speedups = Vec::new();
     for instance in options.instances(&["model2", "model3", "model4", "hypercube7"])? {
-        let ours = measure(&instance)?;
+        let ours = measure(&instance, &[])?;
         let baseline = BaselineRun::time_on(options, &instance)?;
         let speedup = baseline.map(|baseline| baseline / ours.seconds);
         table.row(&[
@@ -94,7 +111,7 @@ fn suites(options: &Options) -> Result<()> {
         &["Graph", "Method", "log10", "Error", "Errors off", "Time", "Memory", "Target", "Verdict"],
     );
     for instance in options.instances(&["estimate", "trap", "large", "huge"])? {
-        let ours = measure(&instance)?;
+        let ours = measure(&instance, &[])?;
         let (most_error, most_seconds) = match (instance.suite.as_str(), instance.name.as_str()) {
             ("huge", "brightkite") => (0.1, 61.0),
             ("huge", _) => (0.5, 61.0),
@@ -118,6 +135,34 @@ fn suites(options: &Options) -> Result<()> {
             &format!("{most_error} in {most_seconds} s"),
             &verdict(met),
         ]);
+    }
+    Ok(())
+}
+
+fn phases(options: &Options) -> Result<()> {
+    let table = Table::new(
+        "Hidden and ordered phases (target: 1% in 20 s, and at least the ground states' subsets)",
+        &["Graph", "Fugacity", "log10", "Floor", "Error", "Time", "Memory", "Verdict"],
+    );
+    let generated = Options { suite: None, ..options.clone() };
+    for &(name, fugacity, states, size) in PHASES {
+        for instance in generated.instances(&[name])? {
+            let flags = ["--of", "independent-sets", "--fugacity", &fugacity.to_string()];
+            let ours = measure(&instance, &flags)?;
+            let floor = states.log10() + size * (1.0 + fugacity).log10();
+            let met =
+                ours.log10 + 1e-6 >= floor && ours.error <= 0.01 && ours.seconds < PHASE_SECONDS;
+            table.row(&[
+                &name,
+                &fugacity,
+                &format!("{:.4}", ours.log10),
+                &format!("{floor:.4}"),
+                &format!("{:.4}", ours.error),
+                &seconds(ours.seconds),
+                &megabytes(ours.peak_bytes),
+                &verdict(met),
+            ]);
+        }
     }
     Ok(())
 }

@@ -38,6 +38,9 @@ pub enum Job {
     Shard,
     Half,
     Coupling,
+    Search,
+    Seeding,
+    Idling,
 }
 
 impl<'a> Streams<'a> {

@@ -104,6 +104,12 @@ impl Plan {
         }
     }
 
+    /// Whether one weight makes up much of the error, the allowance for unseen ones included.
+    fn rests_on_one(&self, tally: &Tally) -> bool {
+        let measured = (tally.relative_error() / self.terms.error(tally)).powi(2);
+        tally.largest_share() * measured > LARGEST_SHARE
+    }
+
     fn converge(
         &self,
         source: &dyn Source,
@@ -126,7 +132,7 @@ impl Plan {
                 return Ok(());
             } else if needed > drawn {
                 goal = (1.02 * needed).clamp(1.05 * drawn, 4.0 * drawn);
-            } else if doublings < DOUBLINGS && (doubted || tally.largest_share() > LARGEST_SHARE) {
+            } else if doublings < DOUBLINGS && (doubted || self.rests_on_one(tally)) {
                 doublings += 1;
                 goal = 2.0 * drawn;
             } else {

@@ -25,10 +25,8 @@
 
 mod anneal;
 mod batches;
-mod bounds;
 mod driver;
 mod greedy;
-pub mod log_space;
 mod options;
 mod pace;
 mod planner;
@@ -40,9 +38,9 @@ mod shard;
 pub mod slides;
 mod survey;
 mod tally;
+mod total;
 mod verdict;
 
-pub use bounds::{bounds, ln_upper_bound};
 pub use options::{Error, Method, Options};
 pub use questions::{
     BySize, Marginals, Samples, SizeEstimate, estimate_by_size, estimate_marginals, estimate_size,
@@ -50,8 +48,10 @@ pub use questions::{
 };
 pub use report::{Bounds, Check, Doubt, Estimate, Estimator, Report, SetSizes, UpperEnd};
 pub use shard::{Shard, estimate_shard, merge};
-pub use survey::{estimate, estimate_with};
 pub use tally::ln_lower_bound;
+pub use total::{bounds, estimate, estimate_with};
+pub use vsets_graph_core::bounds::ln_upper_bound;
+pub use vsets_graph_core::log_space;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -10,10 +10,9 @@ use crate::anneal::lanes::{LANES, members};
 use crate::anneal::pilot::Pilot;
 use crate::batches::{Job, Streams};
 use crate::driver::{Plan, Source};
-use crate::greedy::Probes;
 use crate::pace::Pace;
 use crate::population::Rows;
-use crate::problem::Problem;
+use crate::survey::Survey;
 use crate::tally::Tally;
 use crate::verdict::{Terms, ln_floor};
 use crate::{Doubt, Estimator, Options};
@@ -31,8 +30,13 @@ const PINNED_MEMBERS: usize = 2048;
 const FEWEST_SWEEPS: f64 = 400.0;
 /// Each attempt after a doubt anneals this many times as slowly.
 const ESCALATION: f64 = 4.0;
+/// Droplets of a rival phase form late and slowly, and give ln W a long tail that its variance does
+/// not show. So a cell that starts from a ground state anneals this many times as slowly.
+const ORDERED_SLOWNESS: f64 = 8.0;
 /// The most sweeps of a schedule, however badly the chains mix.
 const LONGEST: usize = 1 << 24;
+/// The most sweeps that are spent on showing a cell to be idle.
+const LONGEST_IDLE_TEST: usize = 50_000;
 /// Up to this work, in about nanoseconds, the check for hidden phases uses the full schedule.
 const CHEAP_CHECK: f64 = 2e8;
 /// Beyond it, the check's schedule is shorter by up to this factor.
@@ -59,44 +63,53 @@ impl From<Stopped> for Setback {
 }
 
 pub struct Planner<'a> {
-    problem: &'a Problem,
+    survey: &'a Survey,
     pub options: &'a Options,
     /// None if populations are out of the question.
     rows: Option<&'a Rows>,
-    probes: &'a Probes,
     pub annealer: Annealer,
+    /// Whether the survey's seeds have been offered cells.
+    sown: bool,
+    /// Whether those cells have once been taken back.
+    uprooted: bool,
     /// No plan has more sweeps than this.
     longest: usize,
-
     /// The size of a population, if that is the estimator of the last plan.
     members: Option<usize>,
     pace: Pace,
+    shortened: bool,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(
-        problem: &'a Problem,
-        options: &'a Options,
-        rows: Option<&'a Rows>,
-        probes: &'a Probes,
-    ) -> Self {
-        let annealer = Annealer::new(problem);
+    /// A planner that may pick any estimator.
+    pub fn new(survey: &'a Survey, options: &'a Options) -> Self {
         Self {
-            problem,
+            survey,
             options,
-            rows,
-            probes,
-            annealer,
+            rows: survey.rows.as_ref(),
+            annealer: Annealer::new(&survey.problem),
+            sown: false,
+            uprooted: false,
             longest: LONGEST,
-
             members: None,
             pace: Pace::default(),
+            shortened: false,
         }
+    }
+
+    /// Rules out populations, which end in no sets to look at.
+    pub fn only_anneal(&mut self) {
+        self.rows = None;
     }
 
     /// Gives up on schedules of more than `sweeps`.
     pub fn limit_sweeps(&mut self, sweeps: usize) {
         self.longest = sweeps.min(LONGEST);
+    }
+
+    /// Whether the time limit has shortened the schedule of the last plan.
+    pub fn is_hurried(&self) -> bool {
+        self.shortened
     }
 
     /// Never shortens a plan to fit the time limit.
@@ -108,14 +121,35 @@ impl<'a> Planner<'a> {
     pub fn plan(&mut self, attempt: u32, streams: &Streams) -> Result<Plan, Setback> {
         streams.control.report("choosing an estimator", None);
         self.members = None;
+        if !self.sown && !self.uprooted && (attempt > 0 || self.is_ordered(streams)?) {
+            self.sow(streams)?;
+        }
         let mut plan = match (attempt, self.rows) {
-            (0, Some(rows)) => self.plan_populations(rows, streams)?,
+            (0, Some(rows)) if !self.annealer.is_sown() => self.plan_populations(rows, streams)?,
             _ => None,
         }
         .map_or_else(|| self.plan_annealing(attempt, streams), Ok)?;
         // These shares sum to 1, so the bound holds whichever attempt is reported.
         plan.terms.risk_share = 0.5f64.powi(attempt as i32 + 1);
+        plan.hurried |= self.survey.findings.hurried;
         Ok(plan)
+    }
+
+    /// Whether the subsets of a seed alone outweigh what a typical chain of the first pilot finds.
+    pub fn is_ordered(&mut self, streams: &Streams) -> Result<bool, Stopped> {
+        if self.annealer.pilots[0].sweeps == 0 {
+            self.tune_once(0, streams)?;
+        }
+        let found = self.annealer.pilots[0].tally.mean_of_logs();
+        Ok(self.survey.seeds().first().is_some_and(|seed| seed.weight > found))
+    }
+
+    /// Gives the seeds cells of their own, unless it is too late. Tells whether it made any.
+    fn sow(&mut self, streams: &Streams) -> Result<bool, Stopped> {
+        if std::mem::replace(&mut self.sown, true) || self.annealer.pilots.len() > 1 {
+            return Ok(false);
+        }
+        self.annealer.sow(&self.survey.problem, &self.survey.seeds(), &streams.job(Job::Seeding))
     }
 
     /// The variance of ln W to aim for. More would waste work and fatten the tail; less would
@@ -127,6 +161,10 @@ impl<'a> Planner<'a> {
         }
     }
 
+    fn spread_of(&self, cell: usize) -> f64 {
+        self.spread() / if self.annealer.is_seeded(cell) { ORDERED_SLOWNESS } else { 1.0 }
+    }
+
     fn plan_populations(
         &mut self,
         rows: &Rows,
@@ -134,12 +172,11 @@ impl<'a> Planner<'a> {
     ) -> Result<Option<Plan>, Stopped> {
         let control = streams.control;
         let precision = self.options.relative_error.powi(2);
-        self.tune_once(0, streams)?;
         let annealing = |annealer: &Annealer| {
             let Pilot { tally, sweeps, .. } = &annealer.pilots[0];
             tally.spread() * *sweeps as f64 * annealer.sweep_work() / LANES as f64 / precision
         };
-        let member_work = rows.member_work(self.probes.size);
+        let member_work = rows.member_work(self.survey.heaviest.len());
         let pilot_work = member_work * (PILOT_POPULATIONS as usize * PILOT_MEMBERS) as f64;
         // Tuning cuts the variance of the first pilot to a third, or to far less.
         if annealing(&self.annealer) < 12.0 * pilot_work {
@@ -165,7 +202,7 @@ impl<'a> Planner<'a> {
         // Typical sets, pinned, raise the estimate about as much as they raise its variance.
         // Those of a phase that populations lose on the way raise it by far more.
         let random = &mut streams.random(1);
-        let relaxed = self.annealer.relax(&self.probes.states, random, control)?;
+        let relaxed = self.annealer.relax(&self.survey.probes, &[0], random, control)?;
         let lanes = (0..PINS / 4).chain((PINS / 4..LANES).step_by(LANES / PINS + 1));
         let mut pinned: Vec<_> = lanes.map(|lane| members(&relaxed, lane)).collect();
         pinned.iter_mut().for_each(|set| set.shuffle(random));
@@ -178,7 +215,7 @@ impl<'a> Planner<'a> {
         let wanted = member_variance / precision / FEWEST_POPULATIONS as f64;
         let members = (wanted as usize).clamp(PILOT_MEMBERS, MOST_MEMBERS);
         self.members = Some(members);
-        let terms = self.probes.terms(Estimator::Population);
+        let terms = self.survey.terms(Estimator::Population);
         Ok(Some(Plan {
             terms: Terms { ln_rival: ln_floor(&self.annealer.pilots[0].tally), ..terms },
             batch_size: 1,
@@ -193,9 +230,17 @@ impl<'a> Planner<'a> {
     /// Runs the next pilot of a cell, if one is needed and there is time. Tells whether it did.
     fn tune_once(&mut self, cell: usize, streams: &Streams) -> Result<bool, Stopped> {
         let pilot = &self.annealer.pilots[cell];
-        let Some(wanted) = pilot.next_length(self.spread()) else { return Ok(false) };
+        // The variance of a cell that may be idle says nothing about the length that will show it.
+        let doubtful = self.annealer.may_idle(cell) && pilot.tally.spread() > self.spread();
+        let longer = ESCALATION as usize * pilot.sweeps;
+        let wanted = match doubtful && longer <= LONGEST_IDLE_TEST {
+            true => Some(longer),
+            false => pilot.next_length(self.spread_of(cell)),
+        };
+        let Some(wanted) = wanted else { return Ok(false) };
+        let share = if doubtful { CHECK_TIME } else { PILOT_TIME };
         let sweeps =
-            self.pace.fit(&[wanted.min(self.longest / 8) as f64], PILOT_TIME, streams.control)[0];
+            self.pace.fit(&[wanted.min(self.longest / 8) as f64], share, streams.control)[0];
         if sweeps < wanted && sweeps < 2 * pilot.sweeps {
             return Ok(false);
         }
@@ -209,12 +254,15 @@ impl<'a> Planner<'a> {
         let slowness = ESCALATION.powi(attempt as i32);
         loop {
             let cells = self.annealer.pilots.len();
-            for cell in 0..cells {
-                while self.tune_once(cell, streams)? {}
+            // The first cell goes last, since the others may show that it hardly counts.
+            for cell in (1..cells).chain([0]) {
+                while self.tune_once(cell, streams)? {
+                    let sets = (&self.survey.problem.graph, self.survey.probes.as_slice());
+                    self.annealer.try_idling(cell, sets, &streams.job(Job::Idling))?;
+                }
             }
-            let pilots = self.annealer.pilots.iter();
-            let wanted: Vec<_> =
-                pilots.map(|pilot| pilot.sweeps_for(self.spread()) as f64 * slowness).collect();
+            let length = |cell: usize| self.annealer.pilots[cell].sweeps_for(self.spread_of(cell));
+            let wanted: Vec<_> = (0..cells).map(|cell| length(cell) as f64 * slowness).collect();
             let total: f64 = wanted.iter().sum();
             if self.pace.fit(&[total], BATCH_TIME, control)[0] > self.longest {
                 return Err(Setback::Doubt(Doubt::OutOfReach));
@@ -227,7 +275,8 @@ impl<'a> Planner<'a> {
             let checked = self.annealer.sweeps() as f64;
             let streams = streams.job(Job::Inspection).child(attempt.into()).child(cells as u64);
             control.report("looking for hidden phases", None);
-            let inspect = || self.annealer.inspect(&self.probes.states, &streams);
+            let inspect =
+                || self.annealer.inspect(&self.survey.problem, &self.survey.probes, &streams);
             let inspection =
                 self.pace.measure(self.annealer.inspection_sweeps(), control, inspect)?;
             let found_spread = inspection.forward.spread();
@@ -236,8 +285,15 @@ impl<'a> Planner<'a> {
             let hidden = inspection.surprise > MILD_SURPRISE;
             // After a failed attempt, even a mild surprise is its likely cause.
             let suspect = attempt > 0 && inspection.surprise > 1.5;
-            if (hidden || scattered || suspect)
-                && self.annealer.split(self.problem, &inspection, &streams)?
+            // Seeds that neither hold all of the count nor bound their cells may be a few of
+            // countless phases, among which plain chains do well. Those get one try.
+            if hidden && self.annealer.has_leaky_seed(&inspection) && !self.uprooted {
+                self.annealer = Annealer::new(&self.survey.problem);
+                (self.sown, self.uprooted) = (false, true);
+                continue;
+            } else if (hidden || scattered || suspect)
+                && (self.sow(&streams)?
+                    || self.annealer.split(&self.survey.problem, &inspection, &streams)?)
             {
                 continue;
             } else if hidden {
@@ -246,10 +302,12 @@ impl<'a> Planner<'a> {
                 return Err(Setback::Doubt(Doubt::HeavyTail(index)));
             }
 
-            self.annealer.set_lengths(&self.pace.fit(&wanted, BATCH_TIME, control));
-            let large = self.problem.graph.vertex_count() >= LOG_NORMAL_VERTICES;
+            let lengths = self.pace.fit(&wanted, BATCH_TIME, control);
+            self.shortened = lengths.iter().zip(&wanted).any(|(&got, &all)| got < all as usize);
+            self.annealer.set_lengths(&lengths);
+            let large = self.survey.problem.graph.vertex_count() >= LOG_NORMAL_VERTICES;
             let spread = found_spread * checked / self.annealer.sweeps() as f64;
-            let terms = self.probes.terms(Estimator::Annealed);
+            let terms = self.survey.terms(Estimator::Annealed);
             return Ok(Plan {
                 terms: Terms {
                     log_normal: large && inspection.normal,

@@ -8,10 +8,10 @@
 use multiversion::multiversion;
 use rand::RngExt;
 use vsets_graph_core::bits;
+use vsets_graph_core::log_space::ln_add;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Stopped};
 
-use crate::log_space::ln_add;
 use crate::problem::Problem;
 
 /// Beyond these the rows take too much memory, or the sets have too many steps.

@@ -1,9 +1,9 @@
 //! A checked input: a graph without loops, and a finite weight on each vertex.
 
 use vsets_graph_core::Graph;
+use vsets_graph_core::log_space::ln_add;
 
 use crate::Error;
-use crate::log_space::ln_add;
 
 #[derive(Clone)]
 pub struct Problem {

@@ -11,11 +11,12 @@ use vsets_graph_core::{Control, Graph, Stopped};
 
 use crate::batches::{Job, Streams};
 use crate::driver::{Plan, Source};
-use crate::planner::Setback;
+use crate::planner::{Planner, Setback};
 use crate::problem::Problem;
 use crate::slides::Sampler;
-use crate::survey::{ATTEMPTS, Survey};
+use crate::survey::{Stake, Survey};
 use crate::tally::Tally;
+use crate::total::ATTEMPTS;
 use crate::verdict::Terms;
 use crate::{Doubt, Error, Estimator, Method, Options, Report};
 
@@ -68,18 +69,22 @@ pub fn estimate_shard(
         return Err(Error::NoSuchShard { index, shards });
     }
     let streams = Streams::new(options.seed, control);
-    let survey = Survey::new(Problem::new(graph, ln_weights)?, &streams);
+    let survey = Survey::new(
+        Problem::new(graph, ln_weights)?,
+        Stake::Total(options.relative_error),
+        &streams,
+    );
     let mut shard = Shard {
         index,
         shards,
         job: fingerprint(&survey.problem, options, shards),
         confidence: options.confidence,
-        terms: Terms::new(Estimator::Bounds, survey.probes.bounds),
+        terms: Terms::new(Estimator::Bounds, survey.bounds),
         doubt: None,
         tally: Tally::default(),
-        complete: true,
+        complete: !survey.findings.hurried,
     };
-    let outcome = if survey.settled().is_some() {
+    let outcome = if survey.bounds.meet() {
         Ok(())
     } else if options.method == Method::Sequential {
         let sampler = Sampler::weighted(graph, ln_weights);
@@ -90,7 +95,7 @@ pub fn estimate_shard(
         plan.relative_variance = pilot.relative_variance();
         piloted.and_then(|()| shard.draw(&plan, &sampler, options, &streams)).map_err(Setback::from)
     } else {
-        let mut planner = survey.planner(options);
+        let mut planner = Planner::new(&survey, options);
         planner.ignore_clock();
         let mut plan = planner.plan(0, &streams);
         for attempt in 1..ATTEMPTS {

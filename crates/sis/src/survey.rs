@@ -1,195 +1,238 @@
-//! The whole of one estimate: bounds, then plans and samples, and what to try after a doubt.
+//! What is known of a problem before any chain runs: its heavy sets, and the bounds that they give.
+//!
+//! Every estimator and every question starts from this. The weight of a set is here the sum of its
+//! vertices' heights, which is the logarithm of what all its subsets weigh.
 
-use vsets_graph_core::{Control, Graph};
+use rand::Rng;
+use vsets_graph_core::bounds::ln_upper_bound;
+use vsets_graph_core::log_space::{ln_add, ln_sum};
+use vsets_graph_core::search::{Budget, HeavySet, HeavySetSearch};
+use vsets_graph_core::{Stopped, VertexSet};
 
+use crate::anneal::lanes::{LANES, Lanes};
 use crate::batches::{Job, Streams, share_of_time};
-use crate::driver::Plan;
-use crate::greedy::Probes;
-use crate::planner::{Planner, Setback};
+use crate::greedy::greedy_sets;
 use crate::population::Rows;
 use crate::problem::Problem;
-use crate::slides::{Guide, Sampler};
-use crate::tally::Tally;
-use crate::verdict::{CONTRADICTION, Terms, product};
-use crate::{Doubt, Error, Estimator, Method, Options, Report};
+use crate::verdict::{Sighting, Terms};
+use crate::{Bounds, Estimator};
 
-/// After this many attempts, each slower than the last, a doubt stands.
-pub const ATTEMPTS: u32 = 5;
-/// A graph of several components is cut in two after this many.
-const ATTEMPTS_WHOLE: u32 = 2;
-/// The relative error of the estimate that checks the sequential sampler, at the finest.
-const RIVAL_ERROR: f64 = 0.01;
+/// Exploring ends after this many steps for each vertex and edge that find nothing new. That is
+/// less than one look at a dense graph, and a few at the parts of a sparse one.
+const EXPLORING: u64 = 30;
+/// Each of two local searches may take this many steps on a dense graph of this size, which is
+/// enough for a set that is hidden as well as in DIMACS brock800_4.
+const DEEPEST_DIG: f64 = 3e9;
+const DEEPEST_DIG_VERTICES: f64 = 800.0;
+/// It takes that long if a set of this many times the size of a greedy one would matter.
+const RISKIEST: f64 = 1.95;
+/// Beyond that size, the work falls with this power of it at the least.
+const LEAST_POWER: f64 = 14.0;
+/// On a random graph, exploring finds sets of this many times the size of a greedy one.
+const EXPLORED_GAIN: f64 = 1.25;
+/// The share of the time that is left which it may take.
+const DIG_TIME: f64 = 0.5;
+/// A set is worth a cell down to this share of the count, since there can be a hundred like it.
+const NOTABLE: f64 = 1e-4;
+/// A phase may also owe its weight to the sets around its heaviest. So a landmark is a seed if it
+/// has this share of the weight of the best.
+const SEED_WEIGHT: f64 = 0.8;
+/// The probes for phases that the spectrum shows, but in which no set stands out.
+const GLIMPSES: usize = 32;
+/// The population that gives the rough count by which the risk is judged.
+const ROUGH_MEMBERS: usize = 256;
 
-/// A problem, with what greedy search knows about it.
+/// What a hidden set could spoil, which decides how hard it is sought.
+#[derive(Clone, Copy)]
+pub enum Stake {
+    /// Nothing: bounds hold anyway.
+    Bounds,
+    /// A total with this relative error.
+    Total(f64),
+    /// The count of any size, the largest included.
+    EverySize,
+}
+
+/// What the surveys of one graph hand on to each other, whatever their weights.
+#[derive(Clone, Default)]
+pub struct Findings {
+    sets: Vec<HeavySet>,
+    /// The best sets of the first exploration that are no landmarks.
+    glimpses: Vec<VertexSet>,
+    /// Sets that chains came to and the search did not.
+    pub witnesses: Vec<VertexSet>,
+    /// The patience of the local search so far.
+    dug: u64,
+    /// Whether the time limit has cut the search short.
+    pub hurried: bool,
+}
+
 pub struct Survey {
     pub problem: Problem,
     pub rows: Option<Rows>,
-    pub probes: Probes,
+    pub findings: Findings,
+    /// One maximal set in each lane, in falling order of weight.
+    pub probes: Vec<Lanes>,
+    pub bounds: Bounds,
+    pub sighting: Sighting,
+    pub heaviest: Vec<usize>,
 }
 
 impl Survey {
-    pub fn new(problem: Problem, streams: &Streams) -> Self {
-        let rows = Rows::new(&problem);
-        let probes = Probes::new(
-            &problem,
-            rows.as_ref(),
-            &mut streams.job(Job::Greedy).random(0),
-            streams.control,
-        );
-        Self { problem, rows, probes }
+    pub fn new(problem: Problem, stake: Stake, streams: &Streams) -> Self {
+        Self::knowing(problem, stake, &Findings::default(), streams)
     }
 
-    /// A planner that may pick any estimator.
-    pub fn planner<'a>(&'a self, options: &'a Options) -> Planner<'a> {
-        Planner::new(&self.problem, options, self.rows.as_ref(), &self.probes)
-    }
+    /// A survey that goes on from those of the same graph.
+    pub fn knowing(problem: Problem, stake: Stake, known: &Findings, streams: &Streams) -> Self {
+        let (graph, heights) = (&problem.graph, problem.heights());
+        let greedy = || {
+            let (rows, random) = (Rows::new(&problem), &mut streams.job(Job::Greedy).random(0));
+            let sets = greedy_sets(graph, &heights, rows.as_ref(), random, streams.control);
+            (rows, sets, ln_upper_bound(graph, &problem.ln_weights))
+        };
+        let searching = streams.job(Job::Search);
+        let explore = || explore(&problem, &heights, stake, known, &searching);
+        let (mut search, (rows, greedy, ln_upper)) = rayon::join(explore, greedy);
 
-    /// The terms that need no sample, if the bounds meet.
-    pub fn settled(&self) -> Option<Terms> {
-        let bounds = self.probes.bounds;
-        bounds.meet().then(|| Terms::new(Estimator::Bounds, bounds))
-    }
-
-    /// Plans and samples, again and more slowly while there is doubt. Only as a `last_resort`
-    /// does it go on sampling from a plan that has turned out badly.
-    pub fn solve(&self, planner: &mut Planner<'_>, last_resort: bool, streams: &Streams) -> Report {
-        let options = planner.options;
-        let attempts = if last_resort { ATTEMPTS } else { ATTEMPTS_WHOLE };
-        let mut last = Report::of(self.probes.bounds, Err(Doubt::TooFewSamples));
-        for attempt in 0..attempts {
-            let report = match planner.plan(attempt, streams) {
-                Ok(plan) => {
-                    let streams = streams.job(Job::Estimate).child(attempt.into());
-                    plan.run(planner, options, attempt + 1 < ATTEMPTS, &streams)
-                }
-                Err(Setback::Doubt(doubt)) => Report::of(last.bounds, Err(doubt)),
-                Err(Setback::Stopped(stopped)) => return Report { stopped: Some(stopped), ..last },
-            };
-            let cut_short = report.stopped.is_some();
-            match &report.estimate {
-                // An earlier attempt says more than one that could not run.
-                Err(Doubt::TooFewSamples) if cut_short => {
-                    return Report { stopped: report.stopped, ..last };
-                }
-                Err(Doubt::OutOfReach) if attempt > 0 => return last,
-                Err(Doubt::OutOfReach) => return report,
-                Err(Doubt::TooFewSamples) if options.samples.is_some() => return report,
-                _ if cut_short || report.meets(options) => return report,
-                _ => last = report,
+        let mut findings = Findings { witnesses: Vec::new(), ..known.clone() };
+        if known.sets.is_empty() {
+            let ordinary = search.sets().iter().filter(|set| !set.is_landmark());
+            findings.glimpses = ordinary.take(GLIMPSES).map(|set| set.members.clone()).collect();
+        }
+        let mut ln_count = search.sets()[0].weight;
+        if search.is_dense() {
+            ln_count = ln_count.max(rough_ln_count(rows.as_ref(), &searching));
+            let patience = patience(&search, ln_count, stake);
+            // Digging again is only worth it if it goes much deeper.
+            if patience > 2 * known.dug {
+                findings.hurried |= dig(&mut search, ln_count, patience, &searching).is_err();
+                findings.dug = patience;
             }
         }
-        last
-    }
+        findings.sets = search.sets().to_vec();
 
-    /// Estimates with whatever suits the graph.
-    ///
-    /// Components are annealed together, which costs no more than sharing out the error among
-    /// them. But their phases multiply, so after a doubt they are taken apart.
-    fn estimate(&self, options: &Options, streams: &Streams) -> Report {
-        if let Some(terms) = self.settled() {
-            return Report::of(terms.bounds, terms.judge(&Tally::default(), options.confidence));
+        // A long search also finds sets that are rare without being heavy. Chains fail to reach
+        // them, which does no harm, so they are no probes.
+        let notable = |set: &&HeavySet| set.is_landmark() || set.weight >= ln_count + NOTABLE.ln();
+        let found = findings.sets.iter().filter(notable).take(LANES / 2).map(|set| &set.members);
+        let weigh = |set: Vec<usize>| (set.iter().map(|&v| heights[v]).sum::<f64>(), set);
+        let mut sets: Vec<_> = found
+            .chain(&findings.glimpses)
+            .map(|set| set.iter().collect())
+            .chain(greedy)
+            .take(LANES)
+            .map(weigh)
+            .collect();
+        sets.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut probes = vec![Lanes::NONE; graph.vertex_count()];
+        for (index, (_, set)) in sets.iter().enumerate() {
+            let lanes: Lanes =
+                (0..LANES).filter(|lane| lane * sets.len() / LANES == index).collect();
+            set.iter().for_each(|&v| probes[v] = probes[v] | lanes);
         }
-        if let Err(stopped) = streams.control.check() {
-            return Report {
-                stopped: Some(stopped),
-                ..Report::of(self.probes.bounds, Err(Doubt::TooFewSamples))
-            };
-        }
-        let mut components: Vec<_> = self.problem.graph.components().collect();
 
-        let whole = self.solve(&mut self.planner(options), components.len() == 1, streams);
-        if components.len() == 1 || whole.meets(options) || whole.stopped.is_some() {
-            return whole;
-        }
-        components.sort_by_key(|component| std::cmp::Reverse(component.len()));
-        let mut halves = [Vec::new(), Vec::new()];
-        for component in components {
-            halves[usize::from(halves[1].len() < halves[0].len())].extend(component);
-        }
-        halves.sort_by_key(Vec::len);
-        let halved = Options {
-            relative_error: options.relative_error / 2f64.sqrt(),
-            confidence: (1.0 + options.confidence) / 2.0,
-            keep_weights: false,
-            ..*options
+        let best = &findings.sets[0];
+        let (weight, heaviest) = match sets[0].0 > best.weight {
+            true => sets[0].clone(),
+            false => weigh(best.members.iter().collect()),
         };
-        let parts = [(0, 0.5), (1, 1.0)].map(|(index, share)| {
-            let control = share_of_time(streams.control, share);
-            let streams = streams.job(Job::Half).child(index as u64).under(&control);
-            Self::new(self.problem.part(&halves[index]), &streams).estimate(&halved, &streams)
-        });
-        product(parts, options.confidence)
+        let singles = problem.ln_weights.iter().fold(0.0, |sum, &ln_weight| ln_add(sum, ln_weight));
+        let ln_lower = ln_subsets(&findings.sets, &heights).max(weight).max(singles).min(ln_upper);
+        let sizes = findings.sets.iter().map(|set| set.members.len());
+        let ln_weights = heaviest.iter().map(|&v| problem.ln_weights[v]);
+        let sighting = Sighting {
+            largest: sizes.chain(sets.iter().map(|(_, set)| set.len())).fold(0, usize::max),
+            ln_weight: ln_weights.sum::<f64>() / heaviest.len().max(1) as f64,
+            only_size: None,
+        };
+        let bounds = Bounds { ln_lower, ln_upper };
+        Self { problem, rows, findings, probes, bounds, sighting, heaviest }
     }
 
-    /// The plan for the sequential sampler, which has to agree with a rough automatic estimate.
-    pub fn plan_sequential(&self, options: &Options, streams: &Streams) -> Plan {
-        let relative_error = options.relative_error.max(RIVAL_ERROR);
-        let control = share_of_time(streams.control, 0.5);
-        let rival = self.estimate(
-            &Options { relative_error, ..Options::default() },
-            &streams.job(Job::Rival).under(&control),
-        );
-        let ln_rival =
-            rival.estimate.ok().map(|it| it.ln_value - CONTRADICTION * it.relative_error);
-        // Up to a hundred samples, the lower bound is taken over single weights, as in the slides.
-        let size = self.problem.graph.vertex_count().max(1) as u64;
-        let most = (32_768 / size).clamp(1, 32);
-        let batch_size = options.samples.map_or(most, |samples| (samples / 100).clamp(1, most));
-        Plan {
-            terms: Terms { ln_rival, ..self.probes.terms(Estimator::Sequential) },
-            batch_size,
-            batch_work: batch_size as f64 * (size as f64).powi(2),
-            fewest_samples: 256,
-            relative_variance: 0.0,
-            hurried: false,
-            reserve: Tally::default(),
-        }
+    /// The terms on which an estimate of the total is judged.
+    pub fn terms(&self, estimator: Estimator) -> Terms {
+        Terms { sighting: Some(self.sighting), ..Terms::new(estimator, self.bounds) }
+    }
+
+    /// The landmarks that may be the ground states of phases, heaviest first.
+    pub fn seeds(&self) -> Vec<&HeavySet> {
+        let best = self.findings.sets[0].weight;
+        let least = (SEED_WEIGHT * best).min(best + NOTABLE.ln());
+        self.findings.sets.iter().filter(|set| set.is_landmark() && set.weight >= least).collect()
     }
 }
 
-/// Estimates the sum, over the independent sets, of the product of their vertices' weights.
-///
-/// `ln_weights` has the natural logarithm of each vertex's weight; with zeros the sum is the
-/// number of independent sets, and so of vertex covers. A vertex with a loop is in no set.
-///
-/// Runs on rayon's current pool, in O(n + m) memory for each thread. A time limit or cancellation
-/// is no error: the report then holds what is known. Without a time limit, a graph whose chains
-/// hardly mix can take very long.
-pub fn estimate(
-    graph: &Graph,
-    ln_weights: &[f64],
-    options: &Options,
-    control: &Control,
-) -> Result<Report, Error> {
-    if options.method == Method::Sequential {
-        Problem::new(graph, ln_weights)?;
-        return estimate_with(
-            &Sampler::weighted(graph, ln_weights),
-            graph,
-            ln_weights,
-            options,
-            control,
-        );
+fn explore<'a>(
+    problem: &'a Problem,
+    heights: &'a [f64],
+    stake: Stake,
+    known: &Findings,
+    streams: &Streams,
+) -> HeavySetSearch<'a> {
+    let graph = &problem.graph;
+    let mut search = HeavySetSearch::new(graph, heights, streams.random(0).next_u64());
+    search.absorb(&known.sets);
+    known.witnesses.iter().for_each(|set| search.suggest(set));
+    // If all vertices weigh the same, another fugacity has the same heavy sets.
+    let explored = !known.sets.is_empty() && heights.windows(2).all(|pair| pair[0] == pair[1]);
+    if !explored && !matches!(stake, Stake::Bounds) {
+        streams.control.report("searching for large sets", None);
+        let patience = EXPLORING * (graph.vertex_count() + graph.edge_count()) as u64;
+        // Only the control can stop it, and then it stops all that follows too.
+        let _ = search.explore(patience, &mut Budget::unlimited(streams.control));
     }
-    options.validate()?;
-    let streams = Streams::new(options.seed, control);
-    let survey = Survey::new(Problem::new(graph, ln_weights)?, &streams);
-    Ok(survey.estimate(options, &streams))
+    search
 }
 
-/// As [`estimate`] with [`Method::Sequential`], but with the caller's own guide or vertex order.
+fn rough_ln_count(rows: Option<&Rows>, streams: &Streams) -> f64 {
+    let grow = |rows: &Rows| rows.grow(ROUGH_MEMBERS, &[], &mut streams.random(1), streams.control);
+    rows.and_then(|rows| grow(rows).ok()).unwrap_or(0.0)
+}
+
+/// The steps of local search that the risk calls for.
 ///
-/// The `sampler` must be one for the same `graph` and `ln_weights`, which give the bounds.
-pub fn estimate_with<G: Guide + Sync>(
-    sampler: &Sampler<G>,
-    graph: &Graph,
-    ln_weights: &[f64],
-    options: &Options,
-    control: &Control,
-) -> Result<Report, Error> {
-    options.validate()?;
-    let streams = Streams::new(options.seed, control);
-    let survey = Survey::new(Problem::new(graph, ln_weights)?, &streams);
-    let plan = survey.plan_sequential(options, &streams);
-    Ok(plan.run(sampler, options, false, &streams.job(Job::Estimate)))
+/// A walk finds a planted set once it stumbles on about as many of its vertices as a greedy set
+/// has. So the work falls as that power of the size of the set, and rises with that of the graph.
+fn patience(search: &HeavySetSearch<'_>, ln_count: f64, stake: Stake) -> u64 {
+    let HeavySet { members, weight, .. } = &search.sets()[0];
+    // Where degrees are uneven, greedy sets are close to the best, which leaves less room to hide.
+    let greedy_size = (search.greedy_size() as f64).min(members.len() as f64 / EXPLORED_GAIN);
+    let greedy_weight = weight * greedy_size / members.len() as f64;
+    let risk = match stake {
+        Stake::Bounds => return 0,
+        Stake::Total(error) => RISKIEST * greedy_weight / (ln_count + error.ln()).max(0.0),
+        Stake::EverySize => 1.0,
+    };
+    let scale = members.universe() as f64 / DEEPEST_DIG_VERTICES;
+    let share = risk.min(1.0).powf(greedy_size.max(LEAST_POWER)) * scale.powi(5);
+    (DEEPEST_DIG * share.min(1.0)) as u64
+}
+
+/// Two local searches side by side, however many threads there are.
+fn dig(
+    search: &mut HeavySetSearch<'_>,
+    ln_count: f64,
+    patience: u64,
+    streams: &Streams,
+) -> Result<(), Stopped> {
+    let control = share_of_time(streams.control, DIG_TIME);
+    let dig = |search: &mut HeavySetSearch<'_>| {
+        let notable = Some(ln_count + NOTABLE.ln());
+        search.dig(notable, patience, &mut Budget::unlimited(&control)).or_else(|_| control.check())
+    };
+    let mut other = search.fork(streams.random(2).next_u64());
+    let (first, second) = rayon::join(|| dig(search), || dig(&mut other));
+    search.absorb(other.sets());
+    first.and(second)
+}
+
+/// What the subsets of some sets weigh at least. Each adds those with a vertex that is new.
+fn ln_subsets(sets: &[HeavySet], heights: &[f64]) -> f64 {
+    let mut seen = VertexSet::empty(heights.len());
+    let fresh = |set: &HeavySet| {
+        let new: f64 = set.members.iter().filter(|&v| seen.insert(v)).map(|v| heights[v]).sum();
+        set.weight + (-(-new).exp_m1()).ln()
+    };
+    ln_sum(sets.iter().map(fresh).collect::<Vec<_>>())
 }

@@ -1,6 +1,6 @@
 //! Statistics of importance weights, in bounded memory and without overflow.
 
-use crate::log_space::ln_sum;
+use vsets_graph_core::log_space::ln_sum;
 
 /// The most weights that the tail index is taken from.
 const TAIL: usize = 512;
@@ -156,6 +156,12 @@ impl Tally {
         let of_logs = covariance(&self.kept, &self.kept);
         let effective = self.sum.powi(2) / self.squares;
         if effective < 20.0 { of_logs } else { of_logs.min(self.relative_variance().ln_1p()) }
+    }
+
+    /// What the true mean hardly exceeds, even if the weights scatter too much to show it.
+    pub fn ln_ceiling(&self) -> f64 {
+        let spread = self.spread();
+        (self.mean_of_logs() + spread + 3.0 * spread.sqrt()).max(self.ln_largest())
     }
 
     /// The logarithm of the mean and its standard error, if ln W looks normal and taken to be so.

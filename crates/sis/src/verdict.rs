@@ -3,8 +3,8 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::function::factorial::ln_binomial;
 use vsets_graph_core::Graph;
+use vsets_graph_core::log_space::ln_add;
 
-use crate::log_space::ln_add;
 use crate::tally::Tally;
 use crate::{Bounds, Doubt, Estimate, Estimator, Report, SetSizes, UpperEnd};
 
@@ -176,7 +176,7 @@ fn joint_upper_end(first: UpperEnd, second: UpperEnd) -> UpperEnd {
 }
 
 /// How far floating-point arithmetic may have moved a logarithm.
-fn rounding(ln_value: f64) -> f64 {
+pub fn rounding(ln_value: f64) -> f64 {
     1e-9 * (1.0 + ln_value.abs())
 }
 

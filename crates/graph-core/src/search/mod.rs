@@ -1,4 +1,4 @@
-//! Exact searches for single solutions, and lists of the minimal ones.
+//! Exact searches for single solutions, lists of the minimal ones, and a heuristic for heavy sets.
 //!
 //! The searches are exponential at worst, so each spends from a [`Budget`].
 //!
@@ -17,6 +17,7 @@ mod budget;
 mod cycles;
 #[cfg(feature = "sat")]
 mod formula;
+mod heavy;
 mod hitting_set;
 mod independent_set;
 mod minimal;
@@ -26,6 +27,7 @@ mod walk;
 pub use budget::{Budget, SearchError};
 #[cfg(feature = "sat")]
 pub use formula::{Formula, Lit};
+pub use heavy::{HeavySet, HeavySetSearch};
 pub use hitting_set::HittingSetSearch;
 pub use independent_set::IndependentSetSearch;
 pub use minimal::{minimal_closed_neighborhoods, minimal_covers};

@@ -157,7 +157,7 @@ fn run_stage<const WALLED: bool>(
                 {
                     let (list, rest) = neighbors.split_at(degree as usize);
                     neighbors = rest;
-                    *free = !any_of(states, list);
+                    *free = !blocked(states, list);
                     let mut kept = Lanes::NONE;
                     if WALLED {
                         let mut fixed = Lanes::NONE;
@@ -186,6 +186,16 @@ fn run_stage<const WALLED: bool>(
         observer(class, &frees, &members);
     }
     Ok(())
+}
+
+/// As [`any_of`]. In a guided cell the first few of many neighbours often block every lane.
+#[inline(always)]
+fn blocked(states: &[Lanes], neighbors: &[u32]) -> Lanes {
+    let Some((first, rest)) = neighbors.split_first_chunk::<32>() else {
+        return any_of(states, neighbors);
+    };
+    let early = any_of(states, first);
+    if early == Lanes::ALL { early } else { early | any_of(states, rest) }
 }
 
 /// The lanes in which one of `vertices` is in the set.

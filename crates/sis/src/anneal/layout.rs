@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use vsets_graph_core::VertexSet;
+use vsets_graph_core::log_space::ln_add;
 
 use super::walls::Wall;
-use crate::log_space::ln_add;
 use crate::problem::Problem;
 
 /// Within blocks of this many nearby vertices, equal degrees are put together, so that the
@@ -32,8 +32,10 @@ pub struct Class {
 /// What sets the chains of one cell apart.
 #[derive(Default)]
 pub struct Guidance<'a> {
-    /// The vertices to fill first, and the wall to stay above once they are filled.
-    pub entrance: Option<(&'a VertexSet, &'a Wall)>,
+    /// The vertices to fill first.
+    pub favoured: Option<&'a VertexSet>,
+    /// The wall to stay above once they are filled.
+    pub floor: Option<&'a Wall>,
     /// The walls to stay below.
     pub ceilings: Vec<&'a Wall>,
 }
@@ -42,7 +44,7 @@ pub struct Layout {
     /// The problem's number of each vertex.
     pub original: Vec<u32>,
     pub degrees: Vec<u32>,
-    /// The neighbour lists, one after another.
+    /// The neighbour lists, one after another, each with the favoured vertices first.
     pub neighbors: Vec<u32>,
     pub classes: Vec<Class>,
     pub groups: usize,
@@ -56,9 +58,10 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(problem: &Problem, Guidance { entrance, ceilings }: &Guidance<'_>) -> Self {
-        debug_assert!(entrance.is_none_or(|(favoured, floor)| floor.core.is_subset(favoured)));
-        let (favoured, floor) = entrance.unzip();
+    pub fn new(problem: &Problem, Guidance { favoured, floor, ceilings }: &Guidance<'_>) -> Self {
+        debug_assert!(
+            floor.is_none_or(|floor| favoured.is_some_and(|it| floor.core.is_subset(it)))
+        );
         let graph = &problem.graph;
         let rounded = round_up(&problem.ln_weights);
         let late = |v| favoured.is_some_and(|favoured| !favoured.contains(v));
@@ -94,17 +97,24 @@ impl Layout {
             let core = wall.core.iter().map(|v| place[v] as usize);
             Wall { core: VertexSet::from_vertices(order.len(), core), most: wall.most }
         };
+        let mut neighbors = Vec::with_capacity(2 * graph.edge_count());
+        for &v in &order {
+            let early = favoured.iter().flat_map(|_| graph.neighbors(v).filter(|&u| !late(u)));
+            neighbors.extend(early.map(|u| place[u]));
+            let rest = graph.neighbors(v).filter(|&u| favoured.is_none() || late(u));
+            neighbors.extend(rest.map(|u| place[u]));
+        }
         let heights = problem.heights();
         let pressure: f64 = graph.vertices().map(|v| heights[v] * graph.degree(v) as f64).sum();
         Self {
             original: order.iter().map(|&v| v as u32).collect(),
             degrees: order.iter().map(|&v| graph.degree(v) as u32).collect(),
-            neighbors: order.iter().flat_map(|&v| graph.neighbors(v)).map(|u| place[u]).collect(),
+            neighbors,
             classes,
             groups: groups.len(),
             shortfalls: shortfalls.filter(|&(_, shortfall)| shortfall != 0.0).collect(),
             crowding: heights.into_iter().fold(pressure / order.len() as f64, f64::max).max(0.1),
-            walls: ceilings.iter().chain(&floor).map(renumbered).collect(),
+            walls: ceilings.iter().chain(floor).map(renumbered).collect(),
             ceilings: ceilings.len(),
         }
     }

@@ -8,17 +8,21 @@
 //! - [`masks`] supplies the random bits, and [`layout`] the order of the vertices.
 //! - [`schedule`] derives the weight, and [`chains`] runs the sweeps.
 //! - [`pilot`] tunes the schedule.
-//! - [`annealer`] looks for sets that the chains fail to reach, and gives them [`cells`] of their
-//!   own, behind [`walls`].
+//! - [`annealer`] runs them in each of the [`cells`] that part the sets, behind [`walls`].
+//! - [`inspection`] looks for sets that the chains fail to reach, and [`phases`] gives cells to
+//!   those and to the [`seeds`], the ground states that the survey has found.
 //! - [`coupling`] shows when chains are typical without their weights.
 
 pub mod annealer;
 pub mod cells;
 pub mod chains;
 pub mod coupling;
+pub mod inspection;
 pub mod lanes;
 pub mod layout;
 pub mod masks;
+pub mod phases;
 pub mod pilot;
 pub mod schedule;
+pub mod seeds;
 pub mod walls;

@@ -20,6 +20,10 @@ const FIRST_SWEEPS: usize = 48;
 const BATCHES: u64 = 2;
 /// One pilot predicts the variance of a schedule up to this many times as long.
 const REACH: f64 = 8.0;
+/// A defect in an ordered phase lasts about as many sweeps as its fugacity. Chains that start from
+/// the ground state may meet none and show no variance, so they get this many lifetimes, up to a limit.
+const LIFETIMES: f64 = 16.0;
+const LONGEST_WAIT: f64 = 2000.0;
 
 /// The tuning of one stratum, so far.
 pub struct Pilot {
@@ -28,6 +32,9 @@ pub struct Pilot {
     /// The length of the last run, and its weights.
     pub sweeps: usize,
     pub tally: Tally,
+    /// Whether the cell has been shown to hold next to nothing. It then gets the shortest schedule,
+    /// and no further check.
+    pub idle: bool,
     rounds: u64,
     /// Whether the last lengthening left the variance high, as when chains freeze in phases.
     stalled: bool,
@@ -44,13 +51,31 @@ struct Lesson {
 impl Pilot {
     pub fn new(layout: Layout) -> Self {
         let tuning = Tuning::new(&layout);
-        Self { layout, tuning, sweeps: 0, tally: Tally::default(), rounds: 0, stalled: false }
+        Self {
+            layout,
+            tuning,
+            sweeps: 0,
+            tally: Tally::default(),
+            idle: false,
+            rounds: 0,
+            stalled: false,
+        }
     }
 
     /// The sweeps at which the variance of ln W should be `spread`.
     pub fn sweeps_for(&self, spread: f64) -> usize {
+        if self.idle {
+            return 0;
+        }
         let factor = if self.stalled { 1.0 } else { self.tally.spread() / spread };
-        ((self.sweeps as f64 * factor) as usize).max(2 * self.tuning.shares.len())
+        ((self.sweeps as f64 * factor) as usize).max(2 * self.tuning.shares.len()).max(self.wait())
+    }
+
+    /// The sweeps in which the defects of an ordered phase come and go.
+    fn wait(&self) -> usize {
+        let late = self.layout.classes.iter().filter(|class| class.late);
+        let fugacity = late.map(|class| class.height.exp_m1()).fold(0.0, f64::max);
+        (LIFETIMES * fugacity).min(LONGEST_WAIT) as usize
     }
 
     /// The length of the next pilot, if `sweeps_for` cannot be relied on yet.
@@ -58,7 +83,10 @@ impl Pilot {
         let needed = self.sweeps_for(spread) as f64;
         let last = self.sweeps as f64;
         match self.rounds {
-            0 => Some(FIRST_SWEEPS),
+            _ if self.idle => None,
+            0 => Some(FIRST_SWEEPS.max(self.wait() / 2)),
+            // Chains that start from a ground state are often good enough untuned.
+            1 if self.tally.spread() < spread && self.wait() > 0 => None,
             2.. if needed <= REACH * last => None,
             // The first run was untuned, so it overstates the need.
             1 => Some((needed / (3.0 * REACH)).clamp(2.0 * last, REACH * last) as usize),

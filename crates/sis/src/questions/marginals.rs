@@ -8,10 +8,13 @@ use vsets_graph_core::{Control, Graph, Stopped};
 
 use super::watch::{GROUPS, PerGroup, Sums, Trial, by_group};
 use crate::anneal::chains::any_of;
-use crate::anneal::lanes::{Lanes, PerLane};
+use crate::anneal::lanes::{LANES, Lanes, PerLane};
 use crate::batches::Streams;
 use crate::problem::Problem;
-use crate::{Doubt, Error, Options, Report};
+use crate::survey::{Stake, Survey};
+use crate::tally::Tally;
+use crate::verdict::{CONTRADICTION, Terms};
+use crate::{Doubt, Error, Estimate, Estimator, Options, Report};
 
 const LOOKS: usize = 8;
 
@@ -44,9 +47,11 @@ pub fn estimate_marginals(
     control: &Control,
 ) -> Result<Marginals, Error> {
     options.validate()?;
-    let problem = Problem::new(graph, ln_weights)?;
     let streams = Streams::new(options.seed, control);
-    let mut trial = Trial::new(problem.clone(), options, usize::MAX, &streams);
+    let stake = Stake::Total(options.relative_error);
+    let survey = Survey::new(Problem::new(graph, ln_weights)?, stake, &streams);
+    let problem = &survey.problem;
+    let mut trial = Trial::new(&survey, options, usize::MAX, &streams);
     trial.ensure_typical(&streams);
     let refusal =
         |report| Marginals { report, probabilities: Vec::new(), standard_errors: Vec::new() };
@@ -60,9 +65,14 @@ pub fn estimate_marginals(
     let batch = |random: &mut Random| free_sums(&trial, &problem.graph, ln_unit, random, control);
     let worst_error = |sums: &Sums| results(sums).iter().map(|it| 2.0 * it.1).fold(0.0, f64::max);
     let (sums, stopped) = trial.gather(options, &streams, batch, worst_error);
+    let verdict = match trial.mixing {
+        _ if sums.groups == 0.0 => Err(Doubt::TooFewSamples),
+        Some(_) => Ok(()),
+        None => confirm(total, &sums.tally, &survey),
+    };
     let report = Report { stopped: stopped.or(trial.report.stopped), ..trial.report };
-    if sums.groups == 0.0 {
-        return Ok(refusal(Report { estimate: Err(Doubt::TooFewSamples), ..report }));
+    if let Err(doubt) = verdict {
+        return Ok(refusal(Report { estimate: Err(doubt), ..report }));
     }
     let mut probabilities = vec![0.0; graph.vertex_count()];
     let mut standard_errors = probabilities.clone();
@@ -70,6 +80,14 @@ pub fn estimate_marginals(
         (probabilities[v], standard_errors[v]) = result;
     }
     Ok(Marginals { report, probabilities, standard_errors })
+}
+
+/// A count would have gone on to draw these chains too, so they have to pass its checks.
+fn confirm(total: &Estimate, tally: &Tally, survey: &Survey) -> Result<(), Doubt> {
+    let terms = Terms { unseen: 2.0, ..survey.terms(Estimator::Annealed) };
+    let again = terms.judge(tally, total.confidence)?;
+    let margin = CONTRADICTION * again.relative_error.hypot(total.relative_error);
+    if (again.ln_value - total.ln_value).abs() > margin { Err(Doubt::Disagreement) } else { Ok(()) }
 }
 
 /// For one batch, the weight of the chains in which each vertex is free.
@@ -80,10 +98,10 @@ fn free_sums(
     random: &mut Random,
     control: &Control,
 ) -> Result<Sums, Stopped> {
-    let mut totals = [0.0; GROUPS];
+    let mut totals = [0.0; LANES];
     let mut frees = vec![[0f32; GROUPS]; graph.vertex_count()];
     trial.watch(LOOKS, ln_unit, random, control, |chains, weights| {
-        totals.iter_mut().zip(by_group(&weights)).for_each(|(total, weight)| *total += weight);
+        totals.iter_mut().zip(weights).for_each(|(total, weight)| *total += weight);
         let (tables, states) = (subset_sums(&weights), chains.states());
         for (v, free) in frees.iter_mut().enumerate() {
             let Lanes(words) = !any_of(&states, graph.neighbor_slice(v));
@@ -94,7 +112,10 @@ fn free_sums(
             }
         }
     })?;
-    Ok(Sums::new(&totals, frees.into_iter().map(|free| -> PerGroup { free.map(f64::from) })))
+    let frees = frees.into_iter().map(|free| -> PerGroup { free.map(f64::from) });
+    let mut sums = Sums::new(&by_group(&totals), frees);
+    sums.tally.add(&totals.map(|total| total.ln() + ln_unit));
+    Ok(sums)
 }
 
 /// For each group, the weight of each subset of its lanes.

@@ -10,11 +10,12 @@ use rand::seq::SliceRandom;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Graph, Stopped, VertexSet};
 
-use super::by_size::Ladder;
+use super::ladder::Ladder;
 use super::watch::Trial;
 use crate::anneal::lanes::{LANES, members};
 use crate::batches::{Job, Streams};
 use crate::problem::Problem;
+use crate::survey::Stake;
 use crate::{Error, Options, Report};
 
 /// An endless stream of approximately random independent sets, or none if trust was not earned.
@@ -62,9 +63,11 @@ pub fn sample(
     let problem = Problem::new(graph, ln_weights)?;
     let original = problem.original.clone();
     let options = Options { keep_weights: true, ..*options };
-    let ladder = Ladder::new(problem, &options, control);
-    let rung =
-        size.map_or_else(|| Ok(ladder.rung(0.0, &options, usize::MAX)), |size| ladder.aim(size));
+    let mut ladder = Ladder::new(problem, Stake::Total(options.relative_error), &options, control);
+    let rung = match size {
+        Some(size) => ladder.aim(size),
+        None => Ok(ladder.rung(0.0, &options, usize::MAX)),
+    };
     let (report, source) = match rung.map(|rung| rung.trial) {
         Ok(mut trial) => {
             trial.ensure_typical(&Streams::new(options.seed, control));

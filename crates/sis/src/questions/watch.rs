@@ -9,8 +9,8 @@ use crate::anneal::coupling::{Mixing, couple};
 use crate::anneal::lanes::{LANES, Lanes, PerLane};
 use crate::batches::{Job, Streams, share_of_time};
 use crate::planner::Planner;
-use crate::problem::Problem;
 use crate::survey::Survey;
+use crate::tally::Tally;
 use crate::{Doubt, Estimator, Options, Report};
 
 /// Errors come from the scatter between groups of eight lanes.
@@ -31,14 +31,13 @@ pub struct Trial {
 
 impl Trial {
     /// Leaves over half of the time for watching. Gives up if it needs more than `longest` sweeps.
-    pub fn new(problem: Problem, options: &Options, longest: usize, streams: &Streams) -> Self {
+    pub fn new(survey: &Survey, options: &Options, longest: usize, streams: &Streams) -> Self {
         let control = share_of_time(streams.control, 0.4);
-        let streams = streams.under(&control);
-        let survey = Survey::new(problem, &streams);
-        let mut planner = Planner::new(&survey.problem, options, None, &survey.probes);
+        let mut planner = Planner::new(survey, options);
+        planner.only_anneal();
         planner.limit_sweeps(longest);
-        let report = survey.solve(&mut planner, true, &streams);
-        Self { annealer: planner.annealer, report, mixing: None, probes: survey.probes.states }
+        let report = survey.solve(&mut planner, true, &streams.under(&control));
+        Self { annealer: planner.annealer, report, mixing: None, probes: survey.probes.clone() }
     }
 
     /// Weights too scattered for a mean would leave a single chain. Then this shows that chains are
@@ -133,6 +132,8 @@ pub struct Sums {
     weight_squares: f64,
     /// For each entry: y, y² and y w.
     entries: Vec<[f64; 3]>,
+    /// The weights of the single chains, if they are to be judged.
+    pub tally: Tally,
 }
 
 impl Sums {
@@ -144,11 +145,13 @@ impl Sums {
             weight: weights.iter().sum(),
             weight_squares: dot(weights, weights),
             entries: entries.map(|y| [y.iter().sum(), dot(&y, &y), dot(&y, weights)]).collect(),
+            tally: Tally::default(),
         }
     }
 
     fn merge(&mut self, other: Self) {
         self.groups += other.groups;
+        self.tally.merge(&other.tally);
         self.weight += other.weight;
         self.weight_squares += other.weight_squares;
         self.entries.resize(self.entries.len().max(other.entries.len()), [0.0; 3]);
@@ -189,13 +192,16 @@ mod tests {
     use vsets_graph_core::random::stream;
 
     use super::*;
+    use crate::problem::Problem;
+    use crate::survey::Stake;
 
     /// A trial as a short time limit leaves it on a huge graph.
     fn hurried(graph: &Graph) -> Trial {
         let problem = Problem::new(graph, &vec![0.0; graph.vertex_count()]).unwrap();
         let control = Control::default();
         let streams = Streams::new(1, &control);
-        let mut trial = Trial::new(problem, &Options::default(), usize::MAX, &streams);
+        let survey = Survey::new(problem, Stake::Total(0.01), &streams);
+        let mut trial = Trial::new(&survey, &Options::default(), usize::MAX, &streams);
         trial.report.estimate.as_mut().unwrap().estimator = Estimator::AnnealedLogNormal;
         trial.ensure_typical(&streams);
         trial

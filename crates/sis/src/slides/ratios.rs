@@ -11,8 +11,7 @@
 //! k. So the end of a row can be dropped once it is negligible beside an earlier entry.
 
 use multiversion::multiversion;
-
-use crate::log_space::ln_sum;
+use vsets_graph_core::log_space::ln_sum;
 
 /// Each drop changes the final sum by less than this share.
 const NEGLIGIBLE: f64 = 1e-22;

@@ -4,10 +4,10 @@ use num_bigint::BigUint;
 use num_rational::Ratio;
 use num_traits::{One, ToPrimitive, Zero};
 use statrs::function::factorial::ln_binomial;
+use vsets_graph_core::log_space::ln_add;
 use vsets_graph_core::{Control, Graph, Stopped};
 
 use super::ratios::RatioRow;
-use crate::log_space::ln_add;
 
 /// The random graph in which vertex i is joined to each later vertex with probability p_i: the
 /// share of the later vertices that are its neighbours in the real graph.

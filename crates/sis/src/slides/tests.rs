@@ -7,6 +7,7 @@ use num_rational::Ratio;
 use num_traits::{One, Zero};
 use rand::{Rng, RngExt};
 use vsets_graph_core::generators::{self, all_graphs, gnp};
+use vsets_graph_core::log_space::{ln_add, ln_sum};
 use vsets_graph_core::random::stream;
 use vsets_graph_core::{Concept, Control, Graph, Stopped, VertexSet};
 
@@ -14,7 +15,6 @@ use super::ratios::RatioRow;
 use super::relaxation_guide::LEAST_ODDS;
 use super::sampler::TICKETS;
 use super::{CountGuide, Fork, Guide, Relaxation, RelaxationGuide, Sampler, order};
-use crate::log_space::{ln_add, ln_sum};
 
 fn example() -> Graph {
     Graph::from_edges(4, [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)])

@@ -3,6 +3,7 @@
 mod calibration;
 mod driver;
 mod oracle;
+mod phases;
 mod questions;
 mod shards;
 mod traps;
