@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use vsets_graph_core::io::VertexWeights;
 
 use crate::failure::Outcome;
 use crate::input::{GraphArgs, Graphs, Input};
@@ -28,6 +29,9 @@ struct Report {
     components: usize,
     min_degree: usize,
     max_degree: usize,
+    /// `"optional"`, or `"literals"` for those of a formula.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vertex_weights: Option<&'static str>,
     dropped: Dropped,
 }
 
@@ -68,6 +72,10 @@ impl Report {
             components: graph.components().count(),
             min_degree: degrees.clone().min().unwrap_or(0),
             max_degree: degrees.max().unwrap_or(0),
+            vertex_weights: input.weights.as_ref().map(|weights| match weights {
+                VertexWeights::Optional(_) => "optional",
+                VertexWeights::Literals(_) => "literals",
+            }),
             dropped: Dropped {
                 repeats: dropped.repeats,
                 loops: dropped.loops,
@@ -94,6 +102,17 @@ impl Report {
                 n => (0..3).map(label).chain(["...".into(), label(n - 1)]).collect(),
             };
             writeln!(out, "labels      {}", labels.join(", "))?;
+        }
+        match &input.weights {
+            Some(VertexWeights::Optional(weights)) => {
+                let weighed = counted(weights.len() as u64, "vertex", "vertices");
+                writeln!(out, "weights     of {weighed}, used only with --file-weights")?;
+            }
+            Some(VertexWeights::Literals(weights)) => {
+                let weighed = counted(weights.len() as u64, "variable", "variables");
+                writeln!(out, "weights     of the literals of {weighed}, which every count uses")?;
+            }
+            None => {}
         }
         writeln!(out, "dropped     {}", self.dropped.in_words())
     }

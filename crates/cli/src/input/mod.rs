@@ -27,13 +27,13 @@ pub struct GraphArgs {
     /// Graph file, compressed or not, or - for standard input
     #[arg(value_name = "GRAPH")]
     graph: PathBuf,
-    /// Format of GRAPH [default: told by content]
+    /// Format of GRAPH [default: told by content and extension]
     #[arg(long, value_name = "NAME", value_parser = format(&Format::ALL), help_heading = HEADING)]
     format: Option<Format>,
     /// Whether self-loops are edges [default: keep]
     #[arg(long, value_enum, help_heading = HEADING)]
     loops: Option<Loops>,
-    /// Whether an edge list has a header row [default: told by content]
+    /// Whether a table has a header row [default: told by content]
     #[arg(long, value_name = "yes|no", help_heading = HEADING, hide_possible_values = true)]
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     header: Option<bool>,
@@ -43,6 +43,9 @@ pub struct GraphArgs {
     /// Take names that look alike, such as Ann and ANN, as distinct vertices
     #[arg(long, help_heading = HEADING)]
     exact_names: bool,
+    /// The sheet to read, in a workbook that has several
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    sheet: Option<String>,
 }
 
 const HEADING: &str = "Input options";
@@ -66,7 +69,7 @@ fn columns(text: &str) -> Result<[String; 2], &'static str> {
 
 pub enum Graphs<'a> {
     One(Input),
-    /// A graph6 or sparse6 file of several lines, or a pipe that may have several.
+    /// A file of several graphs, or a pipe that may have several.
     Many(Stream<'a>),
 }
 
@@ -160,6 +163,7 @@ impl GraphArgs {
         options.header = self.header;
         options.columns = self.columns.clone();
         options.exact_names = self.exact_names;
+        options.sheet = self.sheet.clone();
         let contents = match self.graph == Path::new("-") {
             true => files::open(io::stdin(), &options),
             false => files::open_file(&self.graph, &options),

@@ -2,6 +2,7 @@
 
 use super::error::ErrorKind::{TooLarge, Truncated};
 use super::error::Result;
+use super::zeros::Zeros;
 use super::{Format, VertexWeights, limits};
 use crate::{Graph, Labels};
 
@@ -15,7 +16,7 @@ pub struct Loaded {
     pub labels: Labels,
     /// The format that it was read in.
     pub format: Format,
-    /// Its line, in a file with a graph on each.
+    /// Its line in a file with a graph on each, or its place among those of planar_code, from 1.
     pub line: Option<u64>,
     /// The weights that the file gives its vertices.
     pub weights: Option<VertexWeights>,
@@ -61,6 +62,7 @@ pub(super) struct Draft {
     pub labels: Labels,
     /// Both ends of each are below `labels.len()`.
     pub pairs: Vec<(u32, u32)>,
+    pub zeros: Zeros,
     pub weights: Option<VertexWeights>,
     pub dropped: Dropped,
     pub notes: Vec<String>,
@@ -72,6 +74,7 @@ impl Draft {
             format,
             labels,
             pairs,
+            zeros: Zeros::default(),
             weights: None,
             dropped: Dropped::default(),
             notes: Vec::new(),
@@ -94,6 +97,15 @@ impl Draft {
         } else if !weights.is_empty() {
             let weights = weights.into_iter().map(|(v, weight)| (v as usize, weight));
             self.weights = Some(VertexWeights::Optional(weights.collect()));
+        }
+    }
+
+    /// Reads a table that lists every pair as the matrix that it is.
+    pub fn drop_zeros_of_a_full_table(&mut self) {
+        let count = self.zeros.remove_from_full_table(&mut self.pairs, self.labels.len());
+        if count > 0 {
+            self.notes
+                .push(format!("every pair is listed, so the {count} without weight are no edges"));
         }
     }
 
@@ -136,7 +148,13 @@ impl Draft {
     }
 
     pub fn finish(self) -> Result<Loaded> {
-        let Self { format, labels, pairs, weights, mut dropped, notes } = self;
+        let Self { format, labels, pairs, zeros, weights, mut dropped, mut notes } = self;
+        if zeros.count() > 0 {
+            notes.push(format!(
+                "{} of the edges have weight 0, and count like the others",
+                zeros.count()
+            ));
+        }
         let entries = pairs.len();
         if labels.len() > limits::VERTICES {
             return Err(TooLarge.because(too_many(

@@ -43,11 +43,21 @@ pub enum Format {
     Dot,
     /// Monotone 2-CNF, with a clause for each edge.
     Cnf,
+    /// plantri's binary format, of many graphs.
+    PlanarCode,
+    /// What nauty's `showg` prints for one graph.
+    Showg,
+    /// Gephi's GEXF.
+    Gexf,
+    /// Node-link, adjacency or Cytoscape JSON.
+    Json,
+    /// Cytoscape's simple interaction format.
+    Sif,
 }
 
 impl Format {
     /// Every format. All of them can be read.
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 22] = [
         Self::Dimacs,
         Self::DimacsBinary,
         Self::Pace,
@@ -65,6 +75,11 @@ impl Format {
         Self::Pajek,
         Self::Dot,
         Self::Cnf,
+        Self::PlanarCode,
+        Self::Showg,
+        Self::Gexf,
+        Self::Json,
+        Self::Sif,
     ];
 
     /// The formats that a [`Writer`](super::Writer) can write.
@@ -100,6 +115,11 @@ impl Format {
             Self::Pajek => ("pajek", &["net", "paj"]),
             Self::Dot => ("dot", &["gv"]),
             Self::Cnf => ("cnf", &[]),
+            Self::PlanarCode => ("planar-code", &["pc", "plc", "planar_code"]),
+            Self::Showg => ("showg", &[]),
+            Self::Gexf => ("gexf", &[]),
+            Self::Json => ("json", &["cyjs"]),
+            Self::Sif => ("sif", &[]),
         }
     }
 
@@ -118,15 +138,20 @@ impl Format {
 
     /// The format that a file's extension suggests, looking past that of its compression.
     pub fn from_path(path: &Path) -> Option<Self> {
-        match Compression::from_path(path) {
-            Compression::None => Self::from_name(path.extension()?.to_str()?),
-            _ => Self::from_path(path.file_stem()?.as_ref()),
-        }
+        Self::from_name(extension(path)?)
     }
 
-    /// Whether a file can hold many graphs, one a line.
+    /// Whether a file can hold many graphs.
     pub fn holds_many(self) -> bool {
-        matches!(self, Self::Graph6 | Self::Sparse6)
+        matches!(self, Self::Graph6 | Self::Sparse6 | Self::PlanarCode)
+    }
+}
+
+/// A file's extension, looking past that of its compression.
+pub(super) fn extension(path: &Path) -> Option<&str> {
+    match Compression::from_path(path) {
+        Compression::None => path.extension()?.to_str(),
+        _ => extension(path.file_stem()?.as_ref()),
     }
 }
 

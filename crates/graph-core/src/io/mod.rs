@@ -1,9 +1,10 @@
 //! Reading and writing graph files.
 //!
 //! [`read_file`] and [`read`] give the one graph of a file, and [`open_file`] and [`open`] also
-//! stream files of many graphs. They undo compression and tell the [`Format`] by content. No
-//! reader invents or loses a vertex: where two readings fit and give different graphs, the
-//! result is an [`ErrorKind::Ambiguous`] that names both, and [`ReadOptions`] settles it.
+//! stream files of many graphs. They undo compression and tell the [`Format`] by content and
+//! extension. No reader invents or loses a vertex. A reading is accepted only if it explains the
+//! whole file, and where two do and give different graphs, the result is an
+//! [`ErrorKind::Ambiguous`] that names both, and [`ReadOptions`] settles it.
 //!
 //! ```
 //! use vsets_graph_core::io::{self, Format, ReadOptions, Writer};
@@ -29,7 +30,9 @@ mod stream;
 mod table;
 mod text;
 mod vertex_weights;
+mod workbook;
 mod write;
+mod zeros;
 
 use std::io::Read;
 use std::path::Path;
@@ -49,7 +52,8 @@ pub use write::{Compression, WriteError, Writer};
 pub struct ReadOptions {
     /// The format to read, whatever the content looks like.
     pub format: Option<Format>,
-    /// The format that the file's name suggests. [`open_file`] fills it in.
+    /// The format that the file's extension names. It outweighs the shape of the content, but not
+    /// its keywords. [`open_file`] fills it in.
     pub hint: Option<Format>,
     /// Whether an edge list has a header row.
     pub header: Option<bool>,
@@ -57,13 +61,15 @@ pub struct ReadOptions {
     pub columns: Option<[String; 2]>,
     /// Whether names that look alike, such as `Ann` and `ANN`, are known to be distinct vertices.
     pub exact_names: bool,
+    /// The sheet to read, in a workbook that has several.
+    pub sheet: Option<String>,
 }
 
 /// What a file holds.
 pub enum Contents<'a> {
     /// One graph.
     One(Loaded),
-    /// A graph on each line, in graph6 or sparse6.
+    /// Many graphs, in graph6, sparse6 or planar_code.
     Many(GraphStream<'a>),
 }
 
@@ -98,9 +104,11 @@ pub fn open_file(
     options: &ReadOptions,
 ) -> Result<Contents<'static>, ReadError> {
     let path = path.as_ref();
-    let hint = options.hint.or_else(|| Format::from_path(path));
-    let contents = read::contents(Source::open(path)?, &ReadOptions { hint, ..options.clone() })?;
-    match contents {
+    // Anything may be saved as text.
+    let is_text = format::extension(path).is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+    let hint = options.hint.or_else(|| Format::from_path(path).filter(|_| !is_text));
+    let options = ReadOptions { hint, ..options.clone() };
+    match read::contents(Source::open(path)?, &options, read::foreign::by_extension(path))? {
         // Looking ahead in a named pipe could block.
         Contents::Many(stream) if path.is_file() => stream.unless_single(),
         contents => Ok(contents),
@@ -109,11 +117,11 @@ pub fn open_file(
 
 /// Opens a stream of one graph or many.
 ///
-/// graph6 and sparse6 always give [`Contents::Many`], since waiting to see whether a second line
+/// Their formats always give [`Contents::Many`], since waiting to see whether a second graph
 /// follows would hold back the first.
 pub fn open<'a>(
     input: impl Read + Send + 'a,
     options: &ReadOptions,
 ) -> Result<Contents<'a>, ReadError> {
-    read::contents(Source::new(input)?, options)
+    read::contents(Source::new(input)?, options, None)
 }

@@ -1,8 +1,10 @@
 //! The bytes of a file, with compression and byte-order marks undone.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+
+use flate2::bufread::GzDecoder;
 
 use super::error::ErrorKind::{Malformed, TooLarge};
 use super::error::{ReadError, Result};
@@ -36,7 +38,9 @@ impl<'a> Source<'a> {
         for _ in 0..MOST_LAYERS {
             while source.buffer.len() < 4 && !source.buffer.contains(&b'\n') && source.fill()? {}
             source = match source.buffer[..] {
-                [0x1f, 0x8b, ..] => Self::raw(flate2::read::MultiGzDecoder::new(source.rewound())),
+                [0x1f, 0x8b, ..] => {
+                    Self::raw(Gzip(Some(GzDecoder::new(BufReader::new(source.rewound())))))
+                }
                 [0xfd, b'7', b'z', b'X', ..] => {
                     Self::raw(liblzma::read::XzDecoder::new_multi_decoder(source.rewound()))
                 }
@@ -49,10 +53,6 @@ impl<'a> Source<'a> {
                         .strip_bom(true)
                         .build(source.rewound()),
                 ),
-                [b'P', b'K', 3, 4, ..] => {
-                    let cause = "this is a zip archive or a workbook: unpack it, or save it as CSV";
-                    return Err(Malformed.because(cause));
-                }
                 [0x28, 0xb5, 0x2f, 0xfd, ..] => {
                     return Err(Malformed.because("this is compressed with zstd: unpack it first"));
                 }
@@ -104,6 +104,28 @@ impl<'a> Source<'a> {
             self.input.take(room as u64).read_to_end(&mut self.buffer)?;
         }
         if self.buffer.len() > limits::BYTES { Err(too_large()) } else { Ok(self.buffer) }
+    }
+}
+
+/// Every member of a gzip file. Tapes and `dd` pad it with zeros, at which flate2's own reader of
+/// many members fails.
+struct Gzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match (rest.iter().take_while(|&&byte| byte == 0).count(), rest.len()) {
+                (_, 0) => self.0 = None,
+                (0, _) => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
+                (zeros, _) => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
     }
 }
 

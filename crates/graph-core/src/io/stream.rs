@@ -1,17 +1,20 @@
-//! Files with a graph on each line, read in constant memory.
+//! Files of many graphs, read in constant memory.
 
 use std::ops::Range;
 
 use super::error::ErrorKind::ManyGraphs;
 use super::read::graph6;
+use super::read::planar_code::{self, Order};
 use super::source::Source;
-use super::{Contents, Loaded, ReadError};
+use super::{Contents, Format, Loaded, ReadError};
 
-/// The lines of a graph6 or sparse6 file, in [`Batch`]es.
+/// The lines of a graph6 or sparse6 file, or the graphs of planar_code, in [`Batch`]es.
 ///
 /// A batch holds the lines that have arrived, so a slow pipe holds none of them back.
 pub struct GraphStream<'a> {
     source: Source<'a>,
+    /// `None` unless the file is in planar_code, whose graphs are numbered as if they were lines.
+    planar: Option<Order>,
     lines_read: u64,
     /// A batch that was read to look ahead.
     held: Option<Batch>,
@@ -22,7 +25,7 @@ pub struct GraphStream<'a> {
 #[derive(Debug)]
 pub struct Batch {
     text: Vec<u8>,
-    lines: Vec<(u64, Range<usize>)>,
+    lines: Vec<(u64, Range<usize>, Option<Order>)>,
 }
 
 impl Batch {
@@ -33,8 +36,12 @@ impl Batch {
 
     /// Decodes the graph at `index`, which is below [`count`](Self::count).
     pub fn decode(&self, index: usize) -> Result<Loaded, ReadError> {
-        let (line, bytes) = self.lines[index].clone();
-        Ok(Loaded { line: Some(line), ..graph6::read(&self.text[bytes], line)?.finish()? })
+        let (line, bytes, planar) = self.lines[index].clone();
+        let draft = match planar {
+            Some(order) => planar_code::read(&self.text[bytes], order, line),
+            None => graph6::read(&self.text[bytes], line),
+        };
+        Ok(Loaded { line: Some(line), ..draft?.finish()? })
     }
 
     /// Decodes the graphs in order.
@@ -44,8 +51,9 @@ impl Batch {
 }
 
 impl<'a> GraphStream<'a> {
-    pub(super) fn new(source: Source<'a>) -> Self {
-        Self { source, lines_read: 0, held: None, failed: false }
+    pub(super) fn new(source: Source<'a>, format: Format) -> Self {
+        let planar = (format == Format::PlanarCode).then_some(Order::Big);
+        Self { source, planar, lines_read: 0, held: None, failed: false }
     }
 
     pub(super) fn into_only(self) -> Result<Loaded, ReadError> {
@@ -69,8 +77,9 @@ impl<'a> GraphStream<'a> {
                 return batch.decode(0).map(Contents::One);
             };
             let shift = batch.text.len();
-            let shifted =
-                |(line, at): (u64, Range<usize>)| (line, at.start + shift..at.end + shift);
+            let shifted = |(line, at, planar): (_, Range<usize>, _)| {
+                (line, at.start + shift..at.end + shift, planar)
+            };
             batch.lines.extend(more.lines.into_iter().map(shifted));
             batch.text.extend(more.text);
         }
@@ -94,7 +103,35 @@ impl<'a> GraphStream<'a> {
         Ok(std::mem::replace(&mut self.source.buffer, unfinished))
     }
 
+    /// Takes the whole graphs of planar_code that have arrived, and at the end whatever is left.
+    fn read_planar_batch(&mut self, mut order: Order) -> Result<Option<Batch>, ReadError> {
+        let (mut lines, mut start) = (Vec::new(), 0);
+        loop {
+            let (rest, ended) = (&self.source.buffer[start..], self.source.ended);
+            if let Some((named, length)) = planar_code::header(rest) {
+                (order, start) = (named, start + length);
+            } else if let Some(length) = planar_code::length(rest, order)
+                .or((ended && !rest.is_empty()).then_some(rest.len()))
+            {
+                self.lines_read += 1;
+                lines.push((self.lines_read, start..start + length, Some(order)));
+                start += length;
+            } else if lines.is_empty() && !ended {
+                self.source.fill()?;
+            } else {
+                break;
+            }
+        }
+        self.planar = Some(order);
+        let unfinished = self.source.buffer.split_off(start);
+        let text = std::mem::replace(&mut self.source.buffer, unfinished);
+        Ok((!lines.is_empty()).then_some(Batch { text, lines }))
+    }
+
     fn read_batch(&mut self) -> Result<Option<Batch>, ReadError> {
+        if let Some(order) = self.planar {
+            return self.read_planar_batch(order);
+        }
         loop {
             let text = self.take_lines()?;
             if text.is_empty() {
@@ -106,7 +143,7 @@ impl<'a> GraphStream<'a> {
             for end in memchr::memchr_iter(b'\n', &text).chain(unterminated) {
                 self.lines_read += 1;
                 if !graph6::payload(&text[start..end]).is_empty() {
-                    lines.push((self.lines_read, start..end));
+                    lines.push((self.lines_read, start..end, None));
                 }
                 start = end + 1;
             }

@@ -1,5 +1,7 @@
 //! Lines, words and numbers of ASCII text, without allocation.
 
+use quick_xml::events::Event;
+
 use super::error::ErrorKind::{Malformed, TooLarge};
 use super::error::{ReadError, Result};
 
@@ -188,7 +190,13 @@ pub(super) fn utf8(text: &[u8], line: u64) -> Result<&str> {
 }
 
 pub(super) fn not_utf8(text: &[u8], line: u64) -> ReadError {
-    Malformed.at(line, format!("{} is not UTF-8: save the file in that encoding", shown(text)))
+    Malformed.at(
+        line,
+        format!(
+            "{} is not UTF-8, though other text is: save the file in one encoding",
+            shown(text)
+        ),
+    )
 }
 
 /// The value of a number in any spelling, such as `-3`, `1.5`, `1,5` or `2E+00`.
@@ -198,6 +206,33 @@ pub(super) fn real(text: impl AsRef<[u8]>) -> Option<f64> {
         return None;
     }
     text.parse().ok().or_else(|| text.replacen(',', ".", 1).parse().ok())
+}
+
+/// The text in UTF-8, from the encoding that XML declares, or else from Windows-1252.
+///
+/// A text that is partly UTF-8 stays as it is: one name in two encodings would become two vertices.
+pub(super) fn decoded(text: Vec<u8>) -> Vec<u8> {
+    let encoding = match declared_encoding(&text) {
+        Some(declared) => declared,
+        None if str::from_utf8(&text).is_ok() => return text,
+        None if text.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => return text,
+        None => encoding_rs::WINDOWS_1252,
+    };
+    encoding.decode_without_bom_handling(&text).0.into_owned().into_bytes()
+}
+
+fn declared_encoding(text: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let start =
+        str::from_utf8(&text[..memchr::memchr(b'>', text.strip_prefix(b"<?xml")?)? + 6]).ok()?;
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(start).read_event() else {
+        return None;
+    };
+    let label = declaration.encoding()?.ok()?;
+    // Python writes `latin-1`. UTF-16 has been undone along with its byte-order mark.
+    let known = [label.to_string(), label.replace(['-', '_'], "")];
+    let encoding =
+        known.iter().find_map(|label| encoding_rs::Encoding::for_label(label.as_bytes()))?;
+    Some(encoding.output_encoding()).filter(|&encoding| encoding != encoding_rs::UTF_8)
 }
 
 /// Undoes what editors and chats do to a text: lone carriage returns, and a code fence around it.

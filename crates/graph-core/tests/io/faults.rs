@@ -1,6 +1,7 @@
 //! Files that must be refused, with the line and the cause.
 
 use vsets_graph_core::io::ErrorKind::{self, *};
+use vsets_graph_core::io::{self, Format, ReadOptions};
 
 use crate::{check_all, read, sketch};
 
@@ -24,34 +25,32 @@ const CASES: &[(&str, ErrorKind, u64, &str)] = &[
     ("%%MatrixMarket matrix coordinate pattern general\n3 3 2\n2 1\n", Truncated, 3, "1 of the 2"),
     ("# Nodes: 4 Edges: 3\n1 2\n", Truncated, 2, "1 of the 3"),
     ("4 2\n1 2\n2 3\n", Ambiguous, 1, "--format sized-edge-list"),
-    ("5 9\n1 2\n2 3\n", Ambiguous, 1, "--format edge-list"),
+    ("5 9\n1 2\n2 3\n", Ambiguous, 1, "but 2 follow"),
     ("4 4\n2 4\n1 3\n2 4\n1 3\n", Ambiguous, 1, "--format metis"),
-    ("1 2\n2 3\n3\n", Malformed, 3, "both ends"),
-    ("0 1 2\n1 2\n2\n", Ambiguous, 2, "adjacency-list"),
+    ("1 2\n1 3\n3\n", Malformed, 3, "both ends"),
+    ("0 1 2\n1 2\n0 3\n", Malformed, 2, "one line for each vertex"),
     ("0 1 0\n1 0 1\n", Truncated, 2, "3 columns but 2 rows"),
     ("Person,Friend\nann,bob\nbob,cy\n", Ambiguous, 1, "--header"),
     ("source,target\n", Truncated, 1, "no edges"),
-    ("source,weight\nann,1\nbob,2\n", Ambiguous, 1, "--columns"),
+    ("source,weight\nann,1\nbob,2\n", Malformed, 1, "header of a table"),
     ("from,to,w\na,b,1\nTotal,,1\n", Malformed, 3, "totals"),
     ("from,to\nann,bob\nANN,cy\n", Ambiguous, 3, "--exact-names"),
     ("from,to\na,\"b\nb,c\n", Malformed, 2, "quote"),
-    ("New York Boston\nBoston Salem\n", Ambiguous, 1, "quotes"),
-    ("from,to\n(1, 2)\n(2, 3)\n", Ambiguous, 2, "bracket"),
-    ("[[1, 2], [2, 3]]\n", Malformed, 1, "JSON"),
+    ("New York Boston\nBoston Salem\n", Malformed, 1, "quotes"),
+    ("from,to\n(1,2\n(2,3\n", Malformed, 2, "bracket"),
+    ("[[1, 2], [2, 3]]\n", Malformed, 1, "Python"),
     ("dl n=5\nformat=edgelist1\ndata:\n1 2\n2 3\n", Malformed, 1, "UCINET"),
     ("nodedef>name\na\nedgedef>node1,node2\na,a\n", Malformed, 1, "GDF"),
     ("1 One\n2 Two\n3 Three\n#\n1 2\n2 3\n", Malformed, 1, "Trivial Graph Format"),
-    ("1 pp 2\n2 pp 3\n", Ambiguous, 1, "--columns 1,3"),
     ("edge 1 2\nedge 2 3\n", Ambiguous, 1, "--columns 2,3"),
-    ("0 1 2 3 4 7\n1 2 3 4 5 8\n", Ambiguous, 1, "6 numbers"),
-    ("1,2;\n2,3;\n3,1\n", Ambiguous, 1, "punctuation"),
-    ("1:2 3\n2:1 3\n3:1 2\n", Ambiguous, 1, "punctuation"),
-    ("from,to\na,\"b,c\"\nb,c\n", Ambiguous, 2, "a list"),
-    ("node,neighbors\n1,2 3\n2,1 3\n3,1 2\n", Ambiguous, 2, "a list"),
+    ("0 1 2 3 4 7\n1 2 3 4 5 8\n", Malformed, 1, "on its side"),
+    ("1,2;\n2,3;\n3,1\n", Malformed, 1, "punctuation"),
+    ("from,to\na,\"b,c\"\nb,c\n", Malformed, 2, "a list"),
+    ("node,neighbors\n1,2 3\n2,1 3\n3,1 2\n", Malformed, 2, "a list"),
     ("from,to\n1,2\n3,NA\n4,NA\n", Ambiguous, 3, "missing value"),
     ("1 2\n2 3\n-1 -1\n", Ambiguous, 3, "missing value"),
-    ("1 2\n2 3\nTime: 3s\n", Ambiguous, 3, "remark"),
-    ("a b\nb c\n//note here\n", Ambiguous, 3, "remark"),
+    ("1 2\n2 3\nTime: 3s\n", Malformed, 3, "punctuation"),
+    ("a b\nb c\n//note here\n", Malformed, 3, "remark"),
     ("a\tb\nb\tc\n\t#x\ty\nc\td\n", Malformed, 3, "both ends"),
     ("1: 2\n2: 1\n3:\n\n1: 3\n2:\n3: 1\n", ManyGraphs, 5, "second graph"),
     ("graph [ node [ id 1 graph [ node [ id 2 ] ] ] ]", Malformed, 1, "inside a node"),
@@ -60,14 +59,45 @@ const CASES: &[(&str, ErrorKind, u64, &str)] = &[
     ("graph [ node [ id 1 ]\n", Truncated, 1, "ends"),
     ("graph [ node [ id 1 ]\nedge [ source 1 target 2 ] ]", Malformed, 2, "not declared"),
     ("<graphml><graph>\n<node id=\"a\"/>", Truncated, 2, "ends"),
-    ("<?xml version=\"1.0\"?><gexf/>", Malformed, 1, "not GraphML"),
+    ("<?xml version=\"1.0\"?><svg/>", Malformed, 1, "not GraphML"),
     ("*Vertices 3\n1 a\n", Truncated, 2, "*Edges"),
     ("graph {\na -- b", Truncated, 2, "end of the file"),
     ("graph { a }\ngraph { b }", ManyGraphs, 2, "second graph"),
     ("p edge 1000000000000 0\n", TooLarge, 1, "limit"),
-    ("1000000000000 3\n2 3 4\n1\n", TooLarge, 1, "limit"),
     ("*Vertices 1000000000000\n", TooLarge, 1, "limit"),
     ("# Nodes: 1000000000000 Edges: 1\n1 2\n", TooLarge, 1, "limit"),
+    ("CCCC butane\nCCO ethanol\n", Malformed, 1, "SMILES"),
+    ("smiles,pIC50\nc1ccccc1O,4\nCC(=O)N,4\n", Malformed, 1, "SMILES"),
+    ("\n  program\n\n  2  1  0  0  0  0  0  0  0  0999 V2000\n", Malformed, 1, "molfile"),
+    ("# ann\nbob 2\ncy 1\n# bob\ncy 3\n", Malformed, 1, "LGL"),
+    ("NAME : x\nDIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n-1\n", Malformed, 1, "TSPLIB"),
+    ("Edge[1, 2]\nEdge[2, 3]\n", Malformed, 1, "brackets"),
+    ("ann 31\nbob 45\ncy 31\n", Malformed, 1, "its property"),
+    ("0.5 1.25\n2.5 0.75\n", Malformed, 1, "coordinate"),
+    ("name: toy\nkind: small\n", Malformed, 1, "punctuation"),
+    ("Name,City\nAnn,Rome\nBob,Oslo\n", Malformed, 1, "header of a table"),
+    ("id,community\n0,0\n1,0\n2,1\n", Malformed, 1, "header of a table"),
+    ("vertices 4\n1 2\n2 3\n", Malformed, 1, "another kind"),
+    ("There are 4 vertices\n1 2\n2 3\n", Malformed, 1, "more than two names"),
+    ("dee\nann bob\nbob cy\n", Malformed, 1, "both ends"),
+    (",u,v2,w3\ns,1,1,0\nt,0,1,1\n", Truncated, 3, "two-mode"),
+    (",a,b,c\nr,1,1,0\ns,0,1,1\nt,0,0,1\n", Malformed, 1, "two-mode"),
+    ("3 4\n1 2\n1 3\n1 4\n", Ambiguous, 1, "--format sized-edge-list: 4 vertices"),
+    ("4 3 2\n1 2 9\n1 3 9\n2 3 9\n", Ambiguous, 1, "--format sized-edge-list"),
+    ("4,2\n1,2\n2,3\n", Ambiguous, 1, "--format sized-edge-list"),
+    ("0,1,2\n1,1,3\n2,3,4\n3,3,5\n4,5,6\n", Ambiguous, 1, "--columns 2,3"),
+    ("0,1\n1,2\n1,3\n", Ambiguous, 1, "--header yes"),
+    ("p cnf 3 1\nc p show 1 2 0\n1 2 0\n", Malformed, 2, "2 of the 3"),
+    ("c ind 1 0\nc ind 3 0\np cnf 3 1\n1 2 0\n", Malformed, 1, "projects"),
+    ("p cnf 2 1\nc p weight 1 0.3 0\n1 2 0\n", Ambiguous, 2, "weigh both"),
+    ("p cnf 2 1\nc p weight 1 heavy 0\n1 2 0\n", Malformed, 2, "a weight"),
+    ("Graph 1, order 3.\n0 : 1;\n1 : 0;\n", Truncated, 3, "2 of the 3"),
+    ("Graph 1, order 1.\n0 : ;\nGraph 2, order 1.\n0 : ;\n", ManyGraphs, 3, "second graph"),
+    ("{\"nodes\": [{\"id\": 1}],\n\"links\": [{\"source\": 1, \"target\": 2}]}", Malformed, 2, "not declared"),
+    ("{\"nodes\": [\n{\"id\": 1}", Truncated, 2, "JSON"),
+    ("{\"a\": [\"b\"]}", Malformed, 1, "no lists"),
+    (">>planar_code<<\x02\x02\0\x01", Truncated, 1, "ends inside"),
+    (">>planar_code<<\x02\x02\0\0", Malformed, 1, "does not list it"),
     (":~~~~~~~~\n", TooLarge, 1, "limit"),
 ];
 
@@ -86,8 +116,49 @@ fn each_fault_is_named_with_its_line() {
 
 #[test]
 fn lines_that_ran_together_far_down_are_noticed() {
-    let error = read("1 2\n".repeat(100) + "2 34 5\n").unwrap_err();
-    assert_eq!((error.kind(), error.line()), (Ambiguous, Some(101)));
+    let error = read("1 2\n".repeat(1000) + "2 34 5\n").unwrap_err();
+    assert_eq!((error.kind(), error.line()), (Malformed, Some(1001)));
+}
+
+#[test]
+fn each_flag_that_a_message_suggests_gives_a_reading() {
+    let mut followed = 0;
+    for (text, ..) in CASES {
+        let message = read(text).unwrap_err().to_string();
+        let words: Vec<_> = message.split([' ', '(', ')', ':']).collect();
+        for flag in words.windows(2) {
+            let mut options = ReadOptions::default();
+            match flag[0] {
+                "--format" => options.format = Some(Format::from_name(flag[1]).unwrap()),
+                "--header" => options.header = Some(flag[1] == "yes"),
+                "--columns" => {
+                    options.columns = flag[1].split_once(',').map(|(a, b)| [a.into(), b.into()])
+                }
+                "--exact-names" => options.exact_names = true,
+                _ => continue,
+            }
+            assert!(io::read(text.as_bytes(), &options).is_ok(), "{text:?} with {flag:?}");
+            followed += 1;
+        }
+    }
+    assert!(followed > 15);
+}
+
+#[test]
+fn an_extension_outweighs_the_shape() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let saved_as = |name: &str, text: &str| {
+        std::fs::write(folder.join(name), text).unwrap();
+        let loaded = io::read_file(folder.join(name), &ReadOptions::default());
+        loaded.map_or_else(|error| error.to_string(), |loaded| sketch(&loaded))
+    };
+    assert_eq!(saved_as("a.txt", "1 2 3\n2 3 4\n"), "1-2 2-3");
+    assert_eq!(saved_as("a.adjlist", "1 2 3\n2 3 4\n"), "1-2 1-3 2-3 2-4");
+    assert_eq!(saved_as("a.sif", "1 2 3\n4\n"), "1-3 4");
+    assert!(saved_as("a.smi", "CC\nCO\n").contains("SMILES"));
+    assert!(saved_as("a.gml", "1 2\n2 3\n").contains("--format edge-list"));
+    assert!(!saved_as("a.graph", "5 5\n2 5\n1 3\n").contains("--format"));
+    assert!(saved_as("b.adjlist", "Ann Lee Bob\nBob\n").contains("no line of its own"));
 }
 
 #[test]
@@ -112,7 +183,7 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
-fn names_in_another_encoding_are_not_merged() {
-    let error = read(b"from,to\nJos\xe9,Jos\xe8\n").unwrap_err();
-    assert!(error.line() == Some(2) && error.to_string().contains("UTF-8"), "{error}");
+fn one_name_in_two_encodings_is_not_two_vertices() {
+    let error = read(b"from,to\nJos\xc3\xa9,a\nJos\xe9,b\n").unwrap_err();
+    assert!(error.line() == Some(3) && error.to_string().contains("UTF-8"), "{error}");
 }

@@ -25,6 +25,15 @@ fn weights_read_like_a_clean_file() {
 }
 
 #[test]
+fn a_weight_with_both_marks_shows_which_is_which() {
+    for text in
+        ["ann 1,200.5\nbob 2,000\n", "ann;1.200,5\nbob;2.000\n", "ann,\"1,200.5\"\nbob,2000\n"]
+    {
+        assert_eq!(weights(text).unwrap(), "ann=1200.5 bob=2000 ", "{text:?}");
+    }
+}
+
+#[test]
 fn a_bad_first_row_is_not_taken_for_a_header() {
     assert_eq!(weights("ann,n/a\nbob,2\n").unwrap(), "ann=n/a bob=2 ");
     assert_eq!(weights("zed,1\nbob,2\n").unwrap(), "zed=1 bob=2 ");

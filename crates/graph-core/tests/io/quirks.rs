@@ -1,7 +1,7 @@
 //! Files that must read, and as what.
 
 use vsets_graph_core::io::Format::{self, *};
-use vsets_graph_core::io::{self, Compression, ReadOptions};
+use vsets_graph_core::io::{self, Compression, LiteralWeights, ReadOptions, VertexWeights};
 
 use crate::{check_all, read, sketch};
 
@@ -63,6 +63,38 @@ const CASES: &[(Format, &str, &str)] = &[
     (AdjacencyMatrix, "0100\n1010\n0100\n0000\n", PATH_AND_ONE),
     (AdjacencyMatrix, ",ann,bob,cy\nann,,1,\nbob,1,,2\ncy,,2,\n", PEOPLE),
     (AdjacencyMatrix, "ann,bob,cy\n0,1,0\n1,0,1\n0,1,0\n", PEOPLE),
+    (AdjacencyMatrix, "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",1,0,1\n\"3\",0,1,0\n", PATH),
+    (AdjacencyMatrix, "X1 X2 X3\n1 FALSE TRUE FALSE\n2 TRUE FALSE TRUE\n3 FALSE TRUE FALSE\n", PATH),
+    (AdjacencyMatrix, ",bob,cy,ann\nann,x,,\nbob,,x,x\ncy,x,,\n", PEOPLE),
+    (AdjacencyMatrix, ",0,1,2\n0,0,1,0\n1,1,0,1\n2,0,1,0\n", "0-1 1-2"),
+    (AdjacencyMatrix, "[0 1 0]\n[1 0 1]\n[0 1 0]\n", PATH),
+    (AdjacencyList, "ann;bob\nbob;ann;cy\ncy;bob\ndee\n", "ann-bob bob-cy dee"),
+    (AdjacencyList, "#run.py\n# x\n(0, 0) (0, 1) (1, 0)\n(0, 1)\n(1, 0)\n", "(0, 0)-(0, 1) (0, 0)-(1, 0)"),
+    (AdjacencyList, "1 1\n2 {}\n2 1\n3 {'weight': 2, 'a': 1}\n3 0\n4 0\n", PATH_AND_ONE),
+    (AdjacencyList, "1:2\n2:1 3\n3:2\n", PATH),
+    (EdgeList, "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "(0, 0)-(0, 1) (0, 1)-(1, 1)"),
+    (EdgeList, "1 2\n2\t3\n", PATH),
+    (EdgeList, "1 knows 2\n2 knows 3\n", PATH),
+    (EdgeList, "My own graph\n1 2\n2 3\n", PATH),
+    (Csv, "(1, 2)\n(2, 3)\n", PATH),
+    (Csv, "('ann', 'bob'),\n('bob', 'cy')\n", PEOPLE),
+    (Csv, ",0,1\n0,ann,bob\n1,bob,cy\n", PEOPLE),
+    (Csv, "0,ann,bob\n1,bob,cy\n", PEOPLE),
+    (Csv, "from,to,weight\n1,2,1\n1,3,0\n1,4,0\n2,3,5\n2,4,0\n3,4,0.0\n", PATH_AND_ONE),
+    (Csv, "from,to,weight\n1,2,0\n2,3,5\n", PATH),
+    (Csv, "from,to,time\n1,2,0\n2,3,5\n1,3,1\n", "1-2 1-3 2-3"),
+    (Sif, "1 pp 2\n2 pd 1 3\n4\n", PATH_AND_ONE),
+    (Showg, "\nGraph 1, order 4.\n  1 : 2;\n  2 : 1\n    3;\n  3 : 2;\n  4 : ;\n", PATH_AND_ONE),
+    (Showg, "\nGraph 1, order 4.\n4 2\n1 2  2 3\n", PATH_AND_ONE),
+    (Showg, "\nGraph 1, order 4.\n0100\n1010\n0100\n0000\n", PATH_AND_ONE),
+    (Json, "{\"nodes\": [{\"id\": [0, 1]}, {\"id\": \"b\"}, {\"id\": 3}],\n\"edges\": [{\"source\": \"b\", \"target\": [0, 1]}]}\n", "(0, 1)-b 3"),
+    (Json, "{\"nodes\": [{\"name\": \"ann\"}, {\"name\": \"bob\"}], \"links\": [{\"source\": 1, \"target\": 0}]}\n", "ann-bob"),
+    (Json, "{\"elements\": {\"nodes\": [{\"data\": {\"id\": \"1\"}}, {\"data\": {\"id\": \"2\"}}], \"edges\": [{\"data\": {\"source\": 1, \"target\": 1}}]}}\n", "1-1 2"),
+    (Gexf, "<gexf><graph><nodes><node id='0' label='a'/><node id='1' label='b'/><node id='2' label='c'/></nodes><edges><edge source='0' target='1'/></edges></graph></gexf>\n", "a-b c"),
+    (Cnf, "p cnf 3 2\nc p show 1 2 3 0\n1 2 0\n2 3 0\n", PATH),
+    (Pajek, "*Network x\n*Description \"y z\"\n*Vertices 2\n1 a\n2 b\n", "a b"),
+    (Gml, "graph [ node [ id 0 label \"a\\\\\" x 1 ] node [ id 1 label \"b\" ] ]\n", "a\\\\ b"),
+    (Dot, "graph { subgraph A { subgraph s { a } } subgraph B { subgraph s { b } -- \"c\" /* x */ + \"d\" } }\n", "a b-cd"),
     // The two examples in McKay's description of the formats.
     (Graph6, ">>graph6<<DQc\n\n", "0-2 0-4 1-3 3-4"),
     (Sparse6, ":Fa@x^\n", "0-1 0-2 1-2 3 4 5-6"),
@@ -111,6 +143,9 @@ fn every_stream_of_a_compressed_file_is_read_and_a_cut_one_is_refused() {
             compression.write(&mut bytes, |out| out.write_all(part.as_bytes())).unwrap();
         }
         assert_eq!(sketch(&read(&bytes).unwrap()), PATH);
+        if compression == Compression::Gzip {
+            assert_eq!(sketch(&read([&bytes[..], &[0; 20_000]].concat()).unwrap()), PATH);
+        }
         assert!(read(&bytes[..bytes.len() - 3]).is_err(), "{compression:?}");
     }
 }
@@ -131,5 +166,74 @@ fn options_settle_ambiguous_files() {
     assert_eq!(with("from,to\nNA,EU\n", |it| it.exact_names = true), "EU-NA");
     assert_eq!(with("1:2\n2:1,3\n4:\n", |it| it.format = Some(AdjacencyList)), PATH_AND_ONE);
     assert_eq!(with("1 2 7 8 9\n2 3 7 8 9\n", |it| it.format = Some(EdgeList)), PATH);
-    assert_eq!(with("1 2\n2 3\n", |it| it.hint = Some(Gml)), PATH);
+}
+
+#[test]
+fn older_encodings_are_decoded() {
+    assert_eq!(sketch(&read(b"from,to\nJos\xe9,\x80\n").unwrap()), "José-€");
+    let xml = b"<?xml version='1.0' encoding='KOI8-R'?><graphml><graph><node id='\xd1'/></graph></graphml>";
+    assert_eq!(sketch(&read(xml).unwrap()), "я");
+}
+
+#[test]
+fn a_workbook_reads_as_its_sheet() {
+    let book = &include_bytes!("two-sheets.xlsx")[..];
+    assert!(read(book).unwrap_err().to_string().contains("\"edges\", \"matrix\""));
+    for (sheet, expected) in [("edges", PEOPLE), ("matrix", PATH_AND_ONE)] {
+        let mut options = ReadOptions::default();
+        options.sheet = Some(sheet.into());
+        assert_eq!(sketch(&io::read(book, &options).unwrap()), expected);
+    }
+    assert!(read(&book[..book.len() / 2]).is_err());
+}
+
+#[test]
+fn a_long_table_of_every_pair_is_a_matrix_and_other_zeros_get_a_note() {
+    for (header, separator) in [("", " "), ("", "\t"), ("from,to,weight\n", ",")] {
+        let row = |at: usize| {
+            let (u, v) = (at / 40, at % 40);
+            format!("{u}{separator}{v}{separator}{}\n", u8::from(u.abs_diff(v) == 2))
+        };
+        let table = |rows: usize| {
+            read(header.to_owned() + &(0..rows).map(row).collect::<String>()).unwrap()
+        };
+        let (full, partial) = (table(1600), table(1000));
+        assert_eq!(
+            (full.graph.vertex_count(), full.graph.edge_count(), full.graph.loops().len()),
+            (40, 38, 0)
+        );
+        assert!(partial.graph.edge_count() > 600 && partial.notes[0].contains("weight 0"));
+    }
+    for text in ["a b {'weight': 0}\n", "p sp 2 1\na 1 2 0\n", "*Vertices 2\n*Edges\n1 2 0.0\n"] {
+        let loaded = read(text).unwrap();
+        assert!(loaded.graph.edge_count() == 1 && loaded.notes[0].contains("weight 0"), "{text}");
+    }
+}
+
+#[test]
+fn the_weights_of_vertices_are_kept_as_text() {
+    let texts = [
+        "p edge 2 1\nn 2 7\nn 1 0.5\ne 1 2\n",
+        "2 1 10\n0.5 2\n7 1\n",
+        "graph [ node [ id 1 weight 0.5 ] node [ id 2 weight 7 ] ]",
+        "*Vertices 2\n1 a 0 0 box weight 0.5\n2 \"weight 1\" weight 7\n*Edges\n",
+        "*Vertices 2\n*Edges\n1 2\n*Vector w\n*Vertices 2\n0.5\n7\n",
+        "<graphml><key id='w' for='node' attr.name='weight'><default>7</default></key><graph><node id='a'><data key='w'>0.5</data></node><node id='b'/></graph></graphml>",
+        "{\"nodes\": [{\"id\": 1, \"weight\": 0.5}, {\"id\": 2, \"weight\": 7}], \"links\": []}",
+    ];
+    let expected = VertexWeights::Optional(vec![(0, "0.5".into()), (1, "7".into())]);
+    check_all(&texts, |text| {
+        let found = read(text).map(|loaded| loaded.weights);
+        (found != Ok(Some(expected.clone()))).then(|| format!("{text:?}: {found:?}"))
+    });
+    for (clause, [in_cover, out_of_cover]) in [("1 2", ["0.3", "7/10"]), ("-1 -2", ["7/10", "0.3"])]
+    {
+        let text = format!("c p weight 2 0.3 0\np cnf 2 1\nc p weight -2 7/10 0\n{clause} 0\n");
+        let weights = LiteralWeights {
+            vertex: 1,
+            in_cover: in_cover.into(),
+            out_of_cover: out_of_cover.into(),
+        };
+        assert_eq!(read(text).unwrap().weights, Some(VertexWeights::Literals(vec![weights])));
+    }
 }

@@ -44,3 +44,14 @@ fn a_line_is_given_without_waiting_for_the_next() {
     let first = stream(b"@\n".chain(Stalled)).next().unwrap();
     assert_eq!(first.as_ref().map(Batch::count), Ok(1));
 }
+
+#[test]
+fn planar_code_streams_in_either_width_and_order() {
+    let edge = b"\x02\x02\0\x01\0".repeat(3000);
+    let (big, little) = (b"\0\0\x02\0\x02\0\0\0\x01\0\0", b"\0\x02\0\x02\0\0\0\x01\0\0\0");
+    let bytes = [b">>planar_code<<", &edge[..], big, b">>planar_code le<<", little].concat();
+    let graphs = stream(&bytes[..]).flat_map(|batch| batch.unwrap().into_graphs());
+    let found =
+        graphs.map(Result::unwrap).map(|loaded| (loaded.line.unwrap(), crate::sketch(&loaded)));
+    assert!(found.eq((1..=3002).map(|place| (place, "1-2".to_owned()))));
+}

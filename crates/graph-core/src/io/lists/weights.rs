@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::{column, is_weight, read_text};
+use super::{column, is_weight, read_text, ungrouped};
 use crate::io::error::ErrorKind::{Ambiguous, Malformed, Truncated};
 use crate::io::error::ReadError;
 use crate::io::names::composed;
@@ -15,7 +15,7 @@ use crate::io::text::real;
 pub struct WeightRow {
     /// The name of the vertex.
     pub label: String,
-    /// The weight as written, except that a decimal comma has become a point. It is not empty.
+    /// The weight as written, but with a decimal point and no marks between thousands. It is not empty.
     pub weight: String,
     /// The line of the file, from 1.
     pub line: u64,
@@ -106,18 +106,34 @@ fn weight_columns(
 struct Decimals {
     comma: bool,
     point: bool,
+    /// The mark that some number shows to be between thousands.
+    thousands: Option<char>,
 }
 
 impl Decimals {
     fn of<'a>(table: &Table, mut cells: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let proves = |mark| move |cell: &str| cell.contains(mark) && !groups_thousands(cell, mark);
+        let thousands = cells.clone().find_map(ungrouped).map(|(_, mark)| mark);
+        let proves = |mark| {
+            move |cell: &str| {
+                cell.contains(mark) && !groups_thousands(cell, mark) && ungrouped(cell).is_none()
+            }
+        };
         let point = cells.clone().any(proves('.'));
         // Spreadsheets separate cells with semicolons where the decimal mark is a comma.
         let local = table.separator == Some(b';') && cells.clone().any(|cell| cell.contains(','));
-        Self { comma: cells.any(proves(',')) || (local && !point), point }
+        Self { comma: cells.any(proves(',')) || (local && !point), point, thousands }
     }
 
     fn with_point(&self, cell: &str, line: u64) -> Result<String, ReadError> {
+        if let Some((plain, _)) = ungrouped(cell) {
+            return Ok(plain);
+        }
+        let is_decimal = |mark| if mark == ',' { self.comma && self.point } else { self.point };
+        if let Some(mark) =
+            self.thousands.filter(|&mark| groups_thousands(cell, mark) && !is_decimal(mark))
+        {
+            return Ok(cell.replace(mark, ""));
+        }
         let (comma, point) = (self.comma && !self.point, self.point || !self.comma);
         if (groups_thousands(cell, ',') && !comma) || (groups_thousands(cell, '.') && !point) {
             let (whole, decimal) = (cell.replace([',', '.'], ""), cell.replace(',', "."));

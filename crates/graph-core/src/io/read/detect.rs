@@ -1,13 +1,19 @@
 //! Telling the formats that announce themselves. The others are left to `untagged`.
 
-use super::{dimacs, dot, gml, graph6};
+use super::{dimacs, dot, edge_list, gml, graph6, json, planar_code, showg, sif};
 use crate::io::Format;
 use crate::io::error::Result;
 use crate::io::source::Source;
 use crate::io::text::{content_lines, starts_with_any_case};
 
-/// Whether the first line is graph6 or sparse6. It waits for no more than that line.
-pub fn is_stream(source: &mut Source, hint: Option<Format>) -> Result<bool> {
+/// The format of many graphs that the file starts in, if any. It waits for no more than one line.
+pub fn stream(source: &mut Source, hint: Option<Format>) -> Result<Option<Format>> {
+    let start = planar_code::START;
+    while source.buffer.len() < start.len() && start.starts_with(&source.buffer) && source.fill()? {
+    }
+    if source.buffer.starts_with(start) || hint == Some(Format::PlanarCode) {
+        return Ok(Some(Format::PlanarCode));
+    }
     let is_code = |byte: &u8| graph6::is_code(&[*byte]) || b">:68<\r".contains(byte);
     let (mut start, mut end) = (0, 0);
     loop {
@@ -25,8 +31,9 @@ pub fn is_stream(source: &mut Source, hint: Option<Format>) -> Result<bool> {
     }
     let whole_line = source.buffer.get(end).is_none_or(|&next| next == b'\n');
     // A title such as "Graphs" is also a graph of 8 vertices.
-    let titled = hint == Some(Format::Csv);
-    Ok(whole_line && !titled && graph6::fits(&source.buffer[start..end]))
+    let titled = matches!(hint, Some(Format::Csv | Format::AdjacencyList | Format::Sif));
+    Ok((whole_line && !titled && graph6::fits(&source.buffer[start..end]))
+        .then_some(Format::Graph6))
 }
 
 /// The format that the first lines name, if they name one.
@@ -49,14 +56,21 @@ pub fn by_keywords(text: &[u8], hint: Option<Format>) -> Option<Format> {
         Some(Format::Dot)
     } else if gml::recognise(text) {
         Some(Format::Gml)
+    } else if json::recognise(text) {
+        Some(Format::Json)
+    } else if content_lines(text, b"").next().and_then(showg::order).is_some() {
+        Some(Format::Showg)
+    } else if edge_list::announces_itself(text) {
+        Some(Format::EdgeList)
+    } else if hint.is_none() && sif::recognise(text) {
+        Some(Format::Sif)
     } else {
         // Lines of single words are no other format, so the fault is best told as graph6's.
         let is_code = |line| match graph6::payload(line) {
             [b':' | b';' | b'&', code @ ..] | code => graph6::is_code(code),
         };
-        let mut lines = content_lines(text, b"").take(5).peekable();
-        let damaged = hint.is_none_or(Format::holds_many)
-            || lines.peek().is_some_and(|line| graph6::fits(line));
+        let mut lines = content_lines(text, b"").take(5);
+        let damaged = hint.is_none_or(Format::holds_many);
         (damaged && lines.all(is_code)).then_some(Format::Graph6)
     }
 }

@@ -111,6 +111,7 @@ pub fn read(text: &[u8]) -> Result<Draft> {
                 return Err(scanner.expected("the end of the line, as an edge has two ends"));
             }
             draft.dropped.weights = true;
+            draft.zeros.add_stated(scanner.word().unwrap_or_default());
         }
     }
     if pace {

@@ -1,27 +1,105 @@
-//! Formats that are not read, and would pass for edge lists.
+//! Formats that are not read, and are refused by name.
+
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
 use crate::io::error::ErrorKind::Malformed;
-use crate::io::error::Result;
-use crate::io::text::{Scanner, starts_with_any_case};
+use crate::io::error::{ReadError, Result};
+use crate::io::format::extension;
+use crate::io::text::{Scanner, content_lines, first_lines, starts_with_any_case};
 
-pub fn refuse(text: &[u8]) -> Result<()> {
-    let name = match text.trim_ascii_start() {
-        [b'{', b'"' | b'\r' | b'\n' | b' ' | b'}', ..]
-        | [b'[', b'[' | b'{' | b'(' | b'\r' | b'\n' | b' ' | b']', ..] => "JSON",
-        start if starts_with_any_case(start, "nodedef>") => "GDF",
-        start if is_dl(start) => "UCINET's DL",
-        _ if is_tgf(text) => "the Trivial Graph Format",
-        _ => return Ok(()),
-    };
-    Err(Malformed.at(1, format!("this looks like {name}, which is not read: write an edge a line")))
+/// A format's name, its extensions, and the test of its content.
+type Foreign = (&'static str, &'static [&'static str], fn(&[u8]) -> bool);
+
+const FORMATS: &[Foreign] = &[
+    ("SMILES", &["smi", "smiles", "ism"], is_smiles),
+    ("a molfile", &["mol", "sdf", "sd", "mdl"], is_molfile),
+    ("a molecule", &["mol2", "pdb", "xyz", "cif", "cml", "inchi"], |text| starts(text, "InChI=")),
+    ("LGL", &["lgl"], is_lgl),
+    ("LEDA", &["gw", "leda"], |text| starts(text, "LEDA.GRAPH")),
+    ("GDF", &["gdf"], |text| starts(text, "nodedef>")),
+    ("UCINET's DL", &["dl"], |text| ["dln=", "dlnr="].iter().any(|start| starts(text, start))),
+    ("the Trivial Graph Format", &["tgf"], is_tgf),
+    ("TSPLIB", &["hcp", "tsp", "atsp"], |text| starts(text, "NAME:") && has(text, "_SECTION")),
+    ("digraph6", &["d6"], |_| false),
+    ("dreadnaut's input", &["dre"], |_| false),
+    ("a Harwell-Boeing matrix", &["hb", "rb", "rua", "rsa"], |_| false),
+    ("a tree decomposition", &["td"], |_| false),
+    ("a Python object", &["npy", "pickle", "pkl", "gpickle"], |_| false),
+    ("a list in Python", &[], |text| ["[[", "[("].iter().any(|start| starts(text, start))),
+];
+
+fn refusal(clue: &str, name: &str) -> ReadError {
+    let advice = "save the graph as GraphML, or with an edge on each line";
+    Malformed.at(1, format!("{clue} {name}, which is not read: {advice}"))
 }
 
-fn is_dl(start: &[u8]) -> bool {
+pub fn by_extension(path: &Path) -> Option<ReadError> {
+    let extension = extension(path)?.to_lowercase();
+    let (name, ..) = FORMATS.iter().find(|(_, extensions, _)| extensions.contains(&&*extension))?;
+    Some(refusal("the file's name says", name))
+}
+
+pub fn refuse(text: &[u8]) -> Result<()> {
+    let found = FORMATS.iter().find(|(.., fits)| fits(text));
+    found.map_or(Ok(()), |(name, ..)| Err(refusal("this looks like", name)))
+}
+
+/// Compares without white space and commas.
+fn starts(text: &[u8], start: &str) -> bool {
     let is_filled = |byte: &u8| !byte.is_ascii_whitespace() && *byte != b',';
-    let packed: Vec<_> = start.iter().copied().take(40).filter(is_filled).collect();
-    ["dln=", "dlnr="].iter().any(|header| starts_with_any_case(&packed, header))
+    let packed: Vec<_> = text.iter().copied().take(80).filter(is_filled).collect();
+    starts_with_any_case(&packed, start)
+}
+
+fn has(text: &[u8], word: &str) -> bool {
+    memchr::memmem::find(text, word.as_bytes()).is_some()
+}
+
+fn is_molfile(text: &[u8]) -> bool {
+    [" V2000", " V3000"].iter().any(|version| has(first_lines(text, 4), version))
+}
+
+/// Whether the first lines start with molecules, one of them with two carbons, and go on otherwise.
+fn is_smiles(text: &[u8]) -> bool {
+    let cells = |line| <[u8]>::split(line, |byte| b" \t,;".contains(byte)).map(carbons);
+    let lines: Vec<_> = content_lines(text, b"#%").take(20).collect();
+    let is_header = |line: &&&[u8]| lines.len() > 1 && starts(line, "smiles");
+    let body = || lines.iter().skip_while(is_header);
+    body().all(|line| cells(line).next().flatten().is_some())
+        && body().any(|line| cells(line).next().flatten() >= Some(2))
+        && !body().all(|line| cells(line).nth(1).flatten() >= Some(1))
+}
+
+/// The number of carbons in `word`, if it is SMILES. Each ring's digit comes twice.
+fn carbons(word: &[u8]) -> Option<usize> {
+    let (mut carbons, mut open_rings, mut in_brackets) = (0, 0u16, false);
+    let has_ring = word.iter().any(u8::is_ascii_digit);
+    for (at, &byte) in word.iter().enumerate() {
+        match byte {
+            b'[' | b']' => in_brackets = byte == b'[',
+            _ if in_brackets => {}
+            b'0'..=b'9' if at > 0 => open_rings ^= 1 << (byte - b'0'),
+            b'C' => carbons += 1,
+            b'c' | b'n' | b'o' | b's' if has_ring => carbons += usize::from(byte == b'c'),
+            b'l' | b'r' if at > 0 && matches!(&word[at - 1..=at], b"Cl" | b"Br") => {}
+            _ if b"BNOPSFI()=#-+/\\.%".contains(&byte) => {}
+            _ => return None,
+        }
+    }
+    (open_rings == 0 && !in_brackets && !word.is_empty()).then_some(carbons)
+}
+
+/// Whether the lines `# name`, which pass for comments, head lists of neighbours.
+fn is_lgl(text: &[u8]) -> bool {
+    fn head(line: &[u8]) -> Option<&[u8]> {
+        line.strip_prefix(b"# ").filter(|name| !name.iter().any(u8::is_ascii_whitespace))
+    }
+    let lines = || content_lines(text, b"").take(1000);
+    let Some(first) = lines().next().and_then(head) else { return false };
+    let listed: FxHashSet<_> = lines().filter_map(|line| Scanner::new(line).word()).collect();
+    matches!(first, b"0" | b"1") || lines().skip(1).filter_map(head).any(|v| listed.contains(v))
 }
 
 /// Whether there are distinct ids with labels, a line `#`, and edges between those ids.

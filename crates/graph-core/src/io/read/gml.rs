@@ -9,6 +9,7 @@ use crate::io::error::{ReadError, Result};
 use crate::io::names::{Nodes, distinct_labels};
 use crate::io::text::{line_at, not_utf8, shown};
 use crate::io::vertex_weights::exact;
+use crate::io::zeros::Zeros;
 use crate::io::{Format, limits};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +54,7 @@ impl<'a> Parser<'a> {
     fn graph(&mut self) -> Result<Draft> {
         let (mut nodes, mut named, mut pairs) = (Nodes::default(), Vec::new(), Vec::new());
         let (mut directed, mut weights, mut vertex_weights) = (false, false, Vec::new());
+        let mut zeros = Zeros::default();
         while let Some((key, value)) = self.entry(1)? {
             let start = self.at;
             match value {
@@ -80,6 +82,7 @@ impl<'a> Parser<'a> {
                     };
                     pairs.push((end(source)?, end(target)?));
                     weights |= weight.or(value).is_some();
+                    zeros.add_stated(weight.or(value).unwrap_or_default());
                 }
                 Token::Word(b"1") if key == b"directed" => directed = true,
                 _ => self.skip(value, 2)?,
@@ -94,6 +97,7 @@ impl<'a> Parser<'a> {
             Draft::new(Format::Gml, labels.unwrap_or_else(|| Labels::named(ids)), pairs);
         draft.notes.extend(note.map(String::from));
         (draft.dropped.direction, draft.dropped.weights) = (directed, weights);
+        draft.zeros = zeros;
         draft.weigh(vertex_weights);
         Ok(draft)
     }
@@ -199,10 +203,10 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// GML has no backslash escapes, but some programs write `\"`. Before a line end, it closes.
+/// GML has no backslash escapes, but some programs write `\"` and `\\`. Before a line end, it closes.
 fn closing_quote(text: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'"', text).find(|&at| {
-        !text[..at].ends_with(b"\\")
+        text[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0
             || matches!(text[at + 1..], [] | [b'\r' | b'\n', ..] | [b' ', b']', ..])
     })
 }

@@ -51,24 +51,19 @@ fn read_coordinates(
 ) -> Result<()> {
     within_edge_limit(entries, scanner.line)?;
     let n = draft.labels.len();
-    let mut zeros = 0;
     while scanner.next_content(b"%").is_some() {
-        let (u, v) = (scanner.vertex(n)?, scanner.vertex(n)?);
-        draft.pairs.push((u, v));
-        if valued && u != v {
-            let value = scanner.rest_of_line();
-            let digits = value.iter().take_while(|byte| !byte.is_ascii_alphabetic());
-            zeros += usize::from(
-                value.contains(&b'0') && digits.copied().all(|byte| !matches!(byte, b'1'..=b'9')),
-            );
+        let pair = (scanner.vertex(n)?, scanner.vertex(n)?);
+        if valued {
+            // A complex value is zero if both of its parts are.
+            let first = scanner.word().unwrap_or_default();
+            let second = scanner.word().filter(|part| real(part) != Some(0.0));
+            draft.zeros.add_cell(draft.pairs.len(), second.unwrap_or(first));
         }
+        draft.pairs.push(pair);
     }
-    if zeros > 0 {
-        draft
-            .notes
-            .push(format!("{zeros} entries have the value 0; like all others, they are edges"));
-    }
-    draft.expect_entries(entries, draft.pairs.len(), scanner.line)
+    draft.expect_entries(entries, draft.pairs.len(), scanner.line)?;
+    draft.drop_zeros_of_a_full_table();
+    Ok(())
 }
 
 /// Values come column by column. In a symmetric matrix each starts so far `below_diagonal`.

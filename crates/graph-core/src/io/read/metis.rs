@@ -62,12 +62,17 @@ pub fn read(text: &[u8]) -> Result<Draft> {
             weights.extend((weight_at == Some(at)).then_some((v, weight)));
         }
         while scanner.peek().is_some() {
-            match scanner.vertex(n)? {
+            let u = scanner.vertex(n)?;
+            match u {
                 u if u < v => backward.push((u, v)),
                 u => draft.pairs.push((v, u)),
             }
             if fmt % 10 == 1 {
-                scanner.word().ok_or_else(|| scanner.expected("the weight of the edge"))?;
+                let weight =
+                    scanner.word().ok_or_else(|| scanner.expected("the weight of the edge"))?;
+                if u >= v {
+                    draft.zeros.add_stated(weight);
+                }
             }
         }
         if draft.pairs.len() + backward.len() > 2 * promised {
@@ -98,7 +103,7 @@ pub fn read(text: &[u8]) -> Result<Draft> {
 }
 
 /// A vertex and a neighbour that does not list it back.
-fn one_sided(forward: &mut [(u32, u32)], mut backward: Vec<(u32, u32)>) -> Option<(u32, u32)> {
+pub fn one_sided(forward: &mut [(u32, u32)], mut backward: Vec<(u32, u32)>) -> Option<(u32, u32)> {
     let key = |&(u, v): &(u32, u32)| u64::from(u) << 32 | u64::from(v);
     forward.sort_unstable_by_key(key);
     backward.sort_unstable_by_key(key);

@@ -6,22 +6,25 @@ use crate::io::error::ErrorKind::{ManyGraphs, Truncated};
 use crate::io::error::Result;
 use crate::io::names::distinct_labels;
 use crate::io::text::{Scanner, real, shown};
+use crate::io::vertex_weights::exact;
 
 const COMMENTS: &[u8] = b"%#";
 
 pub fn read(text: &[u8]) -> Result<Draft> {
     let mut scanner = Scanner::new(text);
-    // Titles come first, with or without `*Network`.
-    while next_section(&mut scanner).is_some_and(|section| section == "*network") {}
+    // Titles and descriptions come first.
+    while next_section(&mut scanner).is_some_and(|section| section != "*vertices") {}
     let mut start = scanner.clone();
     let vertices = start.number("\"*Vertices\" and their number")?;
     let mut draft = Draft::declared(Format::Pajek, 1, vertices, scanner.line)?;
     let n = draft.labels.len();
     let first_mode = start.try_number().filter(|&rows| 0 < rows && rows < vertices);
 
-    let mut named = Vec::new();
+    let (mut named, mut weights, mut listed) = (Vec::new(), Vec::new(), 0);
     while next_entry(&mut scanner) {
         let v = scanner.vertex(n)?;
+        listed += 1;
+        weights.extend(weight(scanner.rest_of_line()).map(|weight| (v, weight)));
         named.extend(label(scanner.rest_of_line()).map(|name| (v, name.to_owned())));
     }
     let has_names = !named.is_empty();
@@ -45,18 +48,25 @@ pub fn read(text: &[u8]) -> Result<Draft> {
             "*matrix" => read_matrix(&mut scanner, first_mode, &mut draft)?,
             "*partition" | "*vector" | "*permutation" | "*cluster" | "*hierarchy" | "*network"
             | "*vertices" => {
-                expect_no_second_network(scanner.clone(), section)?;
+                expect_no_second_network(scanner.clone(), section.clone())?;
+                if weights.is_empty() {
+                    weights = first_vector(scanner.clone(), section, n).unwrap_or_default();
+                }
                 break;
             }
+            "*description" | "*date" => continue,
             _ => {
                 return Err(scanner.malformed(format!("the section {} is unknown", shown(section))));
             }
         }
         has_edges = true;
     }
-    if !has_edges {
+    if !has_edges && listed < n {
         return Err(Truncated.at(scanner.line, "the network ends before its *Edges or *Arcs"));
+    } else if !has_edges {
+        draft.notes.push("there is no *Edges or *Arcs, so the graph has no edges".into());
     }
+    draft.weigh(weights);
     Ok(draft)
 }
 
@@ -84,6 +94,33 @@ fn label(rest: &[u8]) -> Option<&str> {
     str::from_utf8(name?).ok().filter(|name| !name.is_empty())
 }
 
+/// The number after the word `weight`, past a vertex's label.
+fn weight(rest: &[u8]) -> Option<String> {
+    let mut words = Scanner::new(rest.rsplit(|&byte| byte == b'"').next()?);
+    if !rest.starts_with(b"\"") {
+        words.word();
+    }
+    while words.word()? != b"weight" {}
+    exact(words.word()?)
+}
+
+/// A project gives weights as a `*Vector`, with a number for each vertex.
+fn first_vector(
+    mut scanner: Scanner,
+    mut section: String,
+    vertices: usize,
+) -> Option<Vec<(u32, String)>> {
+    while section != "*vector" {
+        section = next_section(&mut scanner)?;
+    }
+    next_section(&mut scanner).filter(|section| section == "*vertices")?;
+    let mut weights = Vec::new();
+    while next_entry(&mut scanner) {
+        weights.push((weights.len() as u32, exact(scanner.rest_of_line())?));
+    }
+    (weights.len() == vertices).then_some(weights)
+}
+
 fn read_edges(scanner: &mut Scanner, lists: bool, draft: &mut Draft) -> Result<()> {
     let n = draft.labels.len();
     while next_entry(scanner) {
@@ -95,6 +132,7 @@ fn read_edges(scanner: &mut Scanner, lists: bool, draft: &mut Draft) -> Result<(
         } else {
             draft.pairs.push((from, scanner.vertex(n)?));
             draft.dropped.weights |= scanner.peek().is_some();
+            draft.zeros.add_stated(scanner.word().unwrap_or_default());
         }
     }
     Ok(())

@@ -108,8 +108,9 @@ impl<'a> Lexer<'a> {
     /// Quoted strings with `+` between them.
     fn joined_strings(&mut self) -> Result<Cow<'a, [u8]>> {
         let mut text = self.string()?;
-        while let [b'+', rest @ ..] = self.rest.trim_ascii_start() {
-            self.rest = rest.trim_ascii_start();
+        while let [b'+', rest @ ..] = self.skip_comments().map(|()| self.rest)? {
+            self.rest = rest;
+            self.skip_comments()?;
             if !self.rest.starts_with(b"\"") {
                 return Err(self.error(Malformed, "expected a quoted string after \"+\""));
             }

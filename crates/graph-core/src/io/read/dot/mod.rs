@@ -43,11 +43,11 @@ pub fn read(text: &[u8]) -> Result<Draft> {
 }
 
 /// One side of an edge: some nodes, or a subgraph.
-enum Operand<'a> {
+enum Operand {
     /// A stretch of [`Parser::mentions`].
     Mentions(Range<usize>),
-    /// A subgraph has the nodes of every block with its name.
-    Named(Cow<'a, [u8]>),
+    /// A subgraph has the nodes of every block with its name and its parent.
+    Subgraph(usize),
 }
 
 struct Parser<'a> {
@@ -57,7 +57,12 @@ struct Parser<'a> {
     pairs: Vec<(u32, u32)>,
     /// The nodes in the order of their mentions, so that a subgraph is a range.
     mentions: Vec<u32>,
-    subgraphs: FxHashMap<Cow<'a, [u8]>, Vec<Range<usize>>>,
+    /// The number of each named subgraph, by the number of its parent and its name.
+    scopes: FxHashMap<(usize, Cow<'a, [u8]>), usize>,
+    /// The subgraph that is being read. The graph itself is 0.
+    scope: usize,
+    scope_count: usize,
+    subgraphs: FxHashMap<usize, Vec<Range<usize>>>,
     /// The pairs that edges between subgraphs have stood for, repeats included.
     expanded: usize,
     weights: bool,
@@ -72,6 +77,9 @@ impl<'a> Parser<'a> {
             names: Names::default(),
             pairs: Vec::new(),
             mentions: Vec::new(),
+            scopes: FxHashMap::default(),
+            scope: 0,
+            scope_count: 0,
             subgraphs: FxHashMap::default(),
             expanded: 0,
             weights: false,
@@ -141,7 +149,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn operand(&mut self, mut node: Option<Cow<'a, [u8]>>, depth: usize) -> Result<Operand<'a>> {
+    fn operand(&mut self, mut node: Option<Cow<'a, [u8]>>, depth: usize) -> Result<Operand> {
         let start = self.mentions.len();
         if node.is_none() {
             let name = match self.next {
@@ -149,12 +157,19 @@ impl<'a> Parser<'a> {
                 Token::Mark(b'{') => None,
                 _ => return Err(self.expected("a node, a subgraph or \"}\"")),
             };
-            if name.is_none() || self.next == Token::Mark(b'{') {
+            self.scope_count += 1;
+            let (parent, is_named) = (self.scope, name.is_some());
+            let scope = name.map_or(self.scope_count, |name| {
+                *self.scopes.entry((parent, name)).or_insert(self.scope_count)
+            });
+            if !is_named || self.next == Token::Mark(b'{') {
+                self.scope = scope;
                 self.statements(depth + 1)?;
+                self.scope = parent;
             }
-            if let Some(name) = name {
-                self.subgraphs.entry(name.clone()).or_default().push(start..self.mentions.len());
-                return Ok(Operand::Named(name));
+            if is_named {
+                self.subgraphs.entry(scope).or_default().push(start..self.mentions.len());
+                return Ok(Operand::Subgraph(scope));
             }
         }
         while let Some(id) = node {
@@ -177,10 +192,10 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn join(&mut self, from: &Operand<'a>, to: &Operand<'a>) -> Result<()> {
+    fn join(&mut self, from: &Operand, to: &Operand) -> Result<()> {
         let [from, to] = [from, to].map(|side| match side {
             Operand::Mentions(range) => std::slice::from_ref(range),
-            Operand::Named(name) => &self.subgraphs[name],
+            Operand::Subgraph(scope) => &self.subgraphs[scope],
         });
         let members = |side: &[Range<usize>]| -> Cow<[u32]> {
             match side {

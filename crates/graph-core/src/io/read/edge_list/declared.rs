@@ -1,10 +1,10 @@
 //! What the comments of SNAP and KONECT promise.
 
-use super::ids::Ids;
 use crate::Labels;
 use crate::io::draft::{Draft, within_edge_limit, within_vertex_limit};
 use crate::io::error::ErrorKind::Malformed;
 use crate::io::error::Result;
+use crate::io::read::ids::Ids;
 use crate::io::text::{Scanner, starts_with_any_case};
 
 #[derive(Default)]

@@ -1,15 +1,11 @@
-//! Where the edges of a table start, and which columns hold their ends.
+//! Where the edges of a table start.
 //!
-//! A header shows itself by its words, or by words above numbers. An edge shows itself by a name
-//! that other rows use too. Where a spreadsheet's first row shows neither, the user must say.
+//! A header shows itself by its words, or by being unlike the rows below it. An edge shows itself by
+//! a name that other rows use too. Where a spreadsheet's first row shows neither, the user must say.
 
-use rustc_hash::FxHashSet;
-
-use crate::io::ReadOptions;
-use crate::io::error::ErrorKind::{Ambiguous, Malformed};
-use crate::io::error::{ReadError, Result};
-use crate::io::table::{Row, SAMPLE_LINES, keyword};
-use crate::io::text::{real, shown};
+use crate::io::table::{Row, SAMPLE_LINES, counts_up, is_missing, keyword};
+use crate::io::text::real;
+use crate::io::{Format, ReadOptions};
 
 const SOURCES: &[&str] = &["source", "src", "from", "origin"];
 const TARGETS: &[&str] = &["target", "tgt", "dst", "dest", "destination", "to"];
@@ -25,44 +21,7 @@ const LIKELY_ENDS: &[[&str; 2]] = &[
     ["sender", "receiver"],
     ["u", "v"],
     ["i", "j"],
-    ["v1", "v2"],
-    ["n1", "n2"],
 ];
-const NOT_ENDS: &[&str] = &[
-    "weight",
-    "weights",
-    "value",
-    "label",
-    "type",
-    "time",
-    "timestamp",
-    "date",
-    "year",
-    "cost",
-    "length",
-    "distance",
-    "capacity",
-    "score",
-    "count",
-    "index",
-    "edge",
-    "edgeid",
-    "remarks",
-    "notes",
-    "comment",
-];
-const ARROWS: &[&str] = &["-", "--", "->", "-->", "<->", "=>", "→", "—"];
-const NO_VALUE: &[&str] =
-    &["", "na", "nan", "null", "none", "inf", "infinity", "unknown", "missing"];
-
-pub struct Layout {
-    /// The number of rows above the edges.
-    pub headings: usize,
-    /// The number of columns that the header names, if there is one.
-    pub width: Option<usize>,
-    pub ends: [usize; 2],
-    pub notes: Vec<String>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {
@@ -70,60 +29,21 @@ pub enum Certainty {
     Sure,
 }
 
-impl Layout {
-    /// `separated` is whether the cells have a separator other than white space.
-    pub fn find(rows: &[Row], separated: bool, options: &ReadOptions) -> Result<Self> {
-        let mut notes = Vec::new();
-        let headings = match options.header {
-            Some(false) => 0,
-            _ => match by_words(rows, separated, options)? {
-                Some(at) => at + 1,
-                None => by_cells(rows, separated, options).inspect(|&count| {
-                    let skipped = rows[..count].iter().filter(|_| options.header.is_none());
-                    notes.extend(skipped.map(|row| {
-                        format!(
-                            "{} on line {} is taken as a heading, not an edge",
-                            row.shown(),
-                            row.line()
-                        )
-                    }));
-                })?,
-            },
-        };
-        let (above, data) = rows.split_at(headings);
-        // R writes no header for its column of row numbers.
-        let shift = |header: Row| {
-            usize::from(
-                data.iter().all(|row| row.width() == header.width() + 1) && counts_rows(data, 0),
-            )
-        };
-        let names_columns = |header: &Row| {
-            header.filled() >= 2
-                && (separated
-                    || named_ends(*header).is_some()
-                    || data.first().is_some_and(|row| row.width() == header.width()))
-        };
-        let header = above.last().copied().filter(names_columns);
-        let shift = header.map_or(0, shift);
-        let ends = match (&options.columns, header) {
-            (Some([from, to]), _) => [chosen(from, header, shift)?, chosen(to, header, shift)?],
-            (None, Some(header)) => match named_ends(header) {
-                Some((ends, _)) => ends.map(|end| end + shift),
-                None => unnamed_ends(header, data, shift)?,
-            },
-            (None, None)
-                if data
-                    .first()
-                    .is_some_and(|row| row.width() > 2 && ARROWS.contains(&row.cell(1))) =>
-            {
-                [0, 2]
-            }
-            (None, None) => [0, 1],
-        };
-        if ends[0] == ends[1] {
-            return Err(Malformed.because("the two ends of an edge need two different columns"));
+/// What is above the edges.
+pub enum Top {
+    /// So many titles and headers.
+    Headings(usize),
+    /// The row at this place may be a header or an edge.
+    Doubtful(usize),
+}
+
+/// `separated` is whether the cells have a separator other than white space.
+pub fn find(rows: &[Row], separated: bool, options: &ReadOptions) -> Top {
+    match options.header {
+        Some(false) => Top::Headings(0),
+        _ => {
+            by_words(rows, separated, options).unwrap_or_else(|| by_cells(rows, separated, options))
         }
-        Ok(Self { headings, width: header.map(|header| header.width() + shift), ends, notes })
     }
 }
 
@@ -141,17 +61,22 @@ pub fn named_ends(row: Row) -> Option<([usize; 2], Certainty)> {
     if let Some(ends) = side(SOURCES).zip(side(TARGETS)) {
         return Some((ends.into(), Certainty::Sure));
     }
+    // Two of a series name the ends, as `node1` and `node2` do. Three name something else.
     let numbered = words.iter().enumerate().find_map(|(at, word)| {
-        let (stem, second) =
-            [('1', '2'), ('a', 'b'), ('u', 'v'), ('0', '1')].iter().find_map(|&(one, two)| {
-                let stem = word.strip_suffix(one)?;
-                Some((stem, position(&format!("{stem}{two}"))?))
-            })?;
+        let series = [['1', '2', '3'], ['a', 'b', 'c'], ['u', 'v', 'w'], ['0', '1', '2']];
+        let (stem, second) = series.iter().find_map(|&[one, two, three]| {
+            let stem = word.strip_suffix(one)?;
+            let sibling = |end: char| position(&format!("{stem}{end}"));
+            let is_pair = sibling(three).is_none() && (one != '1' || sibling('0').is_none());
+            Some((stem, sibling(two).filter(|_| is_pair)?))
+        })?;
+        let is_word = stem.len() >= 3 && stem.chars().all(char::is_alphabetic);
         match stem {
             "" => None,
             _ if without_nouns(stem).is_empty() => Some(([at, second], Certainty::Sure)),
-            _ => (stem.len() >= 3 && stem.chars().all(char::is_alphabetic))
-                .then_some(([at, second], Certainty::Likely)),
+            _ => {
+                (is_word || matches!(stem, "v" | "n")).then_some(([at, second], Certainty::Likely))
+            }
         }
     });
     let likely =
@@ -159,7 +84,7 @@ pub fn named_ends(row: Row) -> Option<([usize; 2], Certainty)> {
     numbered.or_else(|| Some((likely()?, Certainty::Likely)))
 }
 
-fn without_nouns(mut word: &str) -> &str {
+pub fn without_nouns(mut word: &str) -> &str {
     while let Some(rest) =
         NOUNS.iter().find_map(|noun| word.strip_suffix(noun).or_else(|| word.strip_prefix(noun)))
     {
@@ -169,87 +94,100 @@ fn without_nouns(mut word: &str) -> &str {
 }
 
 /// The row that names the ends, if the rows above it can be titles.
-fn by_words(rows: &[Row], separated: bool, options: &ReadOptions) -> Result<Option<usize>> {
+fn by_words(rows: &[Row], separated: bool, options: &ReadOptions) -> Option<Top> {
     for (at, &row) in rows.iter().enumerate().take(SAMPLE_LINES) {
+        let header = Some(Top::Headings(at + 1));
         let asked_for = |name: &String| {
             real(name).is_none() && row.cells().any(|cell| cell.eq_ignore_ascii_case(name))
         };
         if options.columns.as_ref().is_some_and(|names| names.iter().all(asked_for)) {
-            return Ok(Some(at));
+            return header;
         }
         let Some((ends, certainty)) = named_ends(row) else {
-            if row.filled() >= 2 && (real(row.cell(0)).is_some() || recurs(rows, row, [0, 1])) {
+            if real(row.cell(0)).is_some() || recurs(rows, row, [0, 1]) {
                 break;
             }
             continue;
         };
         let below_titles = rows[..at].iter().all(|title| title.filled() < row.filled());
         let doubt = match certainty {
-            _ if options.header == Some(true) && below_titles => return Ok(Some(at)),
+            _ if options.header == Some(true) && below_titles => return header,
             _ if has_kin(rows, row, ends) => break,
             Certainty::Sure if recurs(rows, row, ends) => {
                 at == 0 && !row.cell(ends[0]).ends_with(char::is_numeric)
             }
-            Certainty::Sure => return Ok(Some(at)),
+            Certainty::Sure => return header,
             Certainty::Likely if !below_titles || recurs(rows, row, ends) => false,
-            Certainty::Likely if separated || is_above_numbers(rows, row) => return Ok(Some(at)),
+            Certainty::Likely if separated || is_above_numbers(rows, row) => return header,
             Certainty::Likely => rows.len() > 1,
         };
-        return if doubt { Err(header_or_edge(row)) } else { Ok(None) };
+        return doubt.then_some(Top::Doubtful(at));
     }
-    Ok(None)
+    None
 }
 
-/// The number of rows that are titles or stand above numbers, or else a first row that must be a
-/// header.
-fn by_cells(rows: &[Row], separated: bool, options: &ReadOptions) -> Result<usize> {
-    let is_title = |row: Row| row.filled() < 2 && real(row.cell(0)).is_none();
-    let is_heading = |row: &&Row| {
-        (is_title(**row) || is_above_numbers(rows, **row)) && !recurs(rows, **row, [0, 1])
-    };
-    let Some((last, others)) = rows.split_last() else { return Ok(0) };
-    let count = others.iter().take(SAMPLE_LINES).take_while(is_heading).count();
-    let mut like_edges =
-        rows[..count].iter().filter(|row| !is_title(**row) && row.width() == last.width());
-    if let (Some(&first), Some(_), None) = (like_edges.next(), like_edges.next(), options.header) {
-        return Err(header_or_edge(first));
-    } else if count > 0 && !is_title(rows[count - 1]) {
-        return Ok(count);
-    }
-    let first = rows[count];
-    if options.header == Some(true)
-        || (first.cell(0).is_empty() && first.filled() >= 2 && !last.cell(0).is_empty())
-    {
-        return Ok(count + 1);
-    }
-    let data = &rows[count + 1..];
-    let among_numbers = (0..first.width().min(100))
-        .any(|column| real(first.cell(column)).is_some() && holds_numbers(rows, column));
-    let only_word = real(first.cell(0)).is_none()
-        && holds_numbers(rows, 0)
-        && holds_numbers(rows, 1)
-        && data.len() > 1
-        && real(data[0].cell(0)).is_some();
-    let doubt = !data.is_empty()
-        && first.filled() >= 2
-        && options.columns.is_none()
-        && match only_word {
-            true => !data.iter().any(|row| row.cells().any(|cell| cell == first.cell(0))),
-            false => {
-                separated
-                    && !among_numbers
-                    && !recurs(rows, first, [0, 1])
-                    && !has_kin(rows, first, [0, 1])
-            }
+fn by_cells(rows: &[Row], separated: bool, options: &ReadOptions) -> Top {
+    let Some((last, others)) = rows.split_last() else { return Top::Headings(0) };
+    let numeric = holds_numbers(rows, 0) && holds_numbers(rows, 1);
+    let is_title = |&(at, row): &(usize, &Row)| {
+        let is_prose = || {
+            !separated
+                && numeric
+                && row.width() != last.width()
+                && !is_shifted(*row, &rows[at + 1..])
         };
-    if doubt { Err(header_or_edge(first)) } else { Ok(count) }
+        real(row.cell(0)).is_none()
+            && (row.filled() < 2 || is_prose())
+            && !recurs(rows, *row, [0, 1])
+    };
+    let titles = others.iter().enumerate().take(SAMPLE_LINES).take_while(is_title).count();
+    let (top, data) = (rows[titles], &rows[titles + 1..]);
+    // Without a header below it, a line with a name or a size in it may be part of the graph.
+    let has_digit = |row: &Row| row.cells().any(|cell| cell.contains(char::is_numeric));
+    let unheaded = if numeric && !rows[..titles].iter().any(has_digit) { titles } else { 0 };
+    if options.header == Some(true) {
+        let has_one = titles > 0 && rows[titles - 1].filled() >= 2 && real(top.cell(0)).is_some();
+        return Top::Headings(titles + usize::from(!has_one));
+    } else if data.is_empty() {
+        return Top::Headings(unheaded);
+    }
+    let shifted = is_shifted(top, data);
+    // pandas numbers the columns that have no names.
+    let numbered = top.width() >= 2 && top.cell(0) == "0" && counts_up(top.cells());
+    let is_new = !recurs(rows, top, [0, 1]);
+    let is_header = (top.cell(0).is_empty() && !last.cell(0).is_empty())
+        || (shifted && (numbered || real(top.cell(0)).is_none()))
+        || (is_new && numbered && !numeric)
+        || (is_new && is_above_numbers(rows, top));
+    let from_spreadsheet = match options.hint {
+        Some(Format::Csv) => true,
+        Some(Format::EdgeList) => false,
+        _ => separated && !(numeric && top.separator() == Some(b'\t')),
+    };
+    let among_numbers = (0..top.width().min(100))
+        .any(|column| real(top.cell(column)).is_some() && holds_numbers(rows, column));
+    let is_doubtful = match numbered {
+        true => from_spreadsheet && options.format.is_none() && may_number_columns(top, data),
+        false => separated && is_new && !among_numbers && !has_kin(rows, top, [0, 1]),
+    };
+    match (is_header, is_doubtful && top.filled() >= 2 && options.columns.is_none()) {
+        (true, _) => Top::Headings(titles + 1),
+        (false, true) => Top::Doubtful(titles),
+        (false, false) => Top::Headings(unheaded),
+    }
 }
 
-pub fn header_or_edge(row: Row) -> ReadError {
-    Ambiguous.at(
-        row.line(),
-        format!("{} may be a header (--header yes) or an edge (--header no)", row.shown()),
-    )
+/// Whether `top` is `0 1`, as pandas heads columns without names, and no other row has vertex 0.
+pub fn may_number_columns(top: Row, data: &[Row]) -> bool {
+    let has_zero = |row: &Row| [0, 1].iter().any(|&end| real(row.cell(end)) == Some(0.0));
+    top.cell(0) == "0" && counts_up(top.cells()) && !data.iter().any(has_zero)
+}
+
+/// Whether the rows start with their numbers, for which R and pandas write no header.
+pub fn is_shifted(header: Row, data: &[Row]) -> bool {
+    header.width() >= 2
+        && data.iter().all(|row| row.width() == header.width() + 1)
+        && counts_up(data.iter().map(|row| row.cell(0)))
 }
 
 /// Whether a different row has one of the names that `row` has in `columns`.
@@ -278,7 +216,7 @@ fn has_kin(rows: &[Row], row: Row, columns: [usize; 2]) -> bool {
 }
 
 /// Judges by rows that are far enough down to be edges.
-fn holds_numbers(rows: &[Row], column: usize) -> bool {
+pub fn holds_numbers(rows: &[Row], column: usize) -> bool {
     let lower = rows[(rows.len() / 2).max(1).min(rows.len())..].iter().take(SAMPLE_LINES);
     let mut cells = lower.map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).peekable();
     cells.peek().is_some() && cells.all(|cell| real(cell).is_some())
@@ -287,64 +225,12 @@ fn holds_numbers(rows: &[Row], column: usize) -> bool {
 /// Whether `row` has words in all the columns that hold numbers.
 pub fn is_above_numbers(rows: &[Row], row: Row) -> bool {
     let is_word = |column: usize| match row.cell(column) {
+        cell if cell.contains(['=', ':']) && cell.contains(char::is_numeric) => column == 0,
         cell if column < 2 => real(cell).is_none(),
-        cell => {
-            !cell.contains(|c: char| c.is_numeric() || c == '#')
-                && !NO_VALUE.contains(&&*keyword(cell))
-        }
+        cell => real(cell).is_none() && !cell.contains('#') && !is_missing(cell),
     };
     let mut numeric = (0..row.width().min(100))
         .filter(|&column| !row.cell(column).is_empty() && holds_numbers(rows, column))
         .peekable();
     numeric.peek().is_some() && numeric.all(is_word)
-}
-
-/// Whether `column` counts the rows from 0 or 1.
-fn counts_rows(data: &[Row], column: usize) -> bool {
-    let from =
-        |first: usize| data.iter().zip(first..).all(|(row, at)| row.cell(column).parse() == Ok(at));
-    !data.is_empty() && (from(0) || from(1))
-}
-
-/// Whether two columns have a name in common.
-pub fn share_a_name(rows: &[Row], [first, second]: [usize; 2]) -> bool {
-    let names: FxHashSet<_> =
-        rows.iter().map(|row| row.cell(first)).filter(|name| !name.is_empty()).collect();
-    rows.iter().any(|row| names.contains(row.cell(second)))
-}
-
-fn chosen(name: &str, header: Option<Row>, shift: usize) -> Result<usize> {
-    let by_name =
-        header.and_then(|header| header.cells().position(|cell| cell.eq_ignore_ascii_case(name)));
-    let by_number = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-    by_number.or(by_name.map(|column| column + shift)).ok_or_else(|| {
-        Malformed.at(
-            header.map_or(1, Row::line),
-            format!("no column has the name or number {}", shown(name)),
-        )
-    })
-}
-
-/// The ends, below a header whose words are not known to name them.
-fn unnamed_ends(header: Row, data: &[Row], shift: usize) -> Result<[usize; 2]> {
-    let word = |column: usize| keyword(header.cell(column - shift));
-    let could_be_end = |&column: &usize| {
-        !header.cell(column - shift).is_empty() && !NOT_ENDS.contains(&&*word(column))
-    };
-    let mut columns: Vec<_> = (shift..header.width() + shift).filter(could_be_end).collect();
-    if columns.len() > 2 {
-        columns.retain(|&column| word(column) != "id");
-    }
-    let half_named = columns
-        .iter()
-        .filter(|&&column| [SOURCES, TARGETS].concat().contains(&&*word(column)))
-        .count()
-        == 1;
-    match columns[..] {
-        [from, to] if !half_named || share_a_name(data, [from, to]) => Ok([from, to]),
-        [from, to, _, ..] if !counts_rows(data, from) && share_a_name(data, [from, to]) => Ok([from, to]),
-        _ => Err(Ambiguous.at(header.line(), format!(
-            "the header {} does not show which two columns are the ends of an edge: give --columns A,B", header.shown()
-        ))),
-    }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::Labels;
+use crate::io::text::real;
 
 /// Edges between ids, in 8 bytes each however large the ids are.
 ///
@@ -25,6 +26,11 @@ impl Ids {
     pub fn push(&mut self, u: u64, v: u64) {
         let codes = (self.code(u), self.code(v));
         self.codes.push(codes);
+    }
+
+    /// The number of edges so far.
+    pub fn len(&self) -> usize {
+        self.codes.len()
     }
 
     #[inline]
@@ -75,4 +81,32 @@ impl Ids {
         codes.iter_mut().for_each(|(u, v)| (*u, *v) = (vertex(*u), vertex(*v)));
         (Labels::numbered(ids), codes)
     }
+}
+
+/// Labels for `names`. If all are whole numbers, the vertices are put in their order.
+pub fn labelled(
+    names: Vec<String>,
+    pairs: Vec<(u32, u32)>,
+    exact: bool,
+) -> (Labels, Vec<(u32, u32)>) {
+    let Some(numbers) = whole_numbers(&names, exact) else { return (Labels::named(names), pairs) };
+    let mut ids = Ids::new(4 * names.len());
+    pairs.iter().for_each(|&(u, v)| ids.push(numbers[u as usize], numbers[v as usize]));
+    // A loop at each vertex, taken off again, keeps those that are on no edge.
+    numbers.iter().for_each(|&id| ids.push(id, id));
+    let (labels, mut numbered) = ids.finish();
+    numbered.truncate(pairs.len());
+    (labels, numbered)
+}
+
+/// The ids, if all names are whole numbers. pandas writes 2 as `2.0`, and numpy as `2.0e+00`.
+pub fn whole_numbers(names: &[String], exact: bool) -> Option<Vec<u64>> {
+    let number = |name: &String| match name.parse::<u64>() {
+        Ok(id) => (id.to_string() == *name && id < u64::MAX).then_some(id),
+        Err(_) if exact || !name.contains(['.', '+']) => None,
+        Err(_) => real(name)
+            .filter(|id| id.fract() == 0.0 && (0.0..1e15).contains(id))
+            .map(|id| id as u64),
+    };
+    names.iter().map(number).collect()
 }

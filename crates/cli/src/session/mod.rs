@@ -1,5 +1,8 @@
 //! What every command shares: the global flags, threads, signals, progress and notes.
 
+mod signals;
+mod threads;
+
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
@@ -17,8 +20,6 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 const PROGRESS_STEPS: u64 = 1000;
 /// How long an interrupted command has to print and save what it knows.
 const INTERRUPT_GRACE: Duration = Duration::from_millis(700);
-/// Recursive searches go as deep as a dense graph has vertices. Only touched pages cost memory.
-const STACK_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "General options")]
@@ -40,7 +41,7 @@ pub struct SessionArgs {
 pub struct Session {
     pub json: bool,
     pub seed: u64,
-    /// Cancelled by Ctrl-C and SIGTERM, and wired to the progress bar.
+    /// Cancelled by Ctrl-C, SIGTERM and SIGHUP, and wired to the progress bar.
     pub control: Control,
     quiet: bool,
     started: Instant,
@@ -54,10 +55,8 @@ impl Session {
             .or_else(|| std::env::var("RAYON_NUM_THREADS").ok()?.parse().ok())
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, NonZeroUsize::get);
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.min(thread_limit.unwrap_or(usize::MAX)))
-            .stack_size(STACK_BYTES)
-            .build_global()
+        let wanted = threads.min(thread_limit.unwrap_or(usize::MAX));
+        let threads = threads::start(wanted)
             .map_err(|error| Failure::input(format!("cannot start threads: {error}")))?;
 
         let mut control = Control::default();
@@ -76,7 +75,7 @@ impl Session {
         }
 
         let on_signal = control.clone();
-        ctrlc::set_handler(move || {
+        signals::on_interruption(move || {
             on_signal.cancel();
             // A command that is blocked on its input cannot notice the cancellation.
             std::thread::sleep(INTERRUPT_GRACE);
@@ -84,7 +83,14 @@ impl Session {
         })
         .map_err(|error| Failure::input(format!("cannot catch signals: {error}")))?;
 
-        Ok(Self { json: args.json, seed: args.seed, control, quiet: args.quiet, started, bar })
+        let session =
+            Self { json: args.json, seed: args.seed, control, quiet: args.quiet, started, bar };
+        if threads < wanted {
+            session.note(format_args!(
+                "the limit on address space leaves room for {threads} of {wanted} threads"
+            ));
+        }
+        Ok(session)
     }
 
     /// The control, with the user's time limit if they gave one.

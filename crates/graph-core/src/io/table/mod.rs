@@ -1,12 +1,19 @@
 //! Rows of cells, as people and spreadsheets save them.
 
+mod brackets;
+mod cells;
+
 use std::cmp::Reverse;
 use std::ops::Range;
+
+pub(super) use brackets::unwrapped;
+use brackets::{bracketed, split_cell};
+pub(super) use cells::{counts_up, entry, is_digits, is_missing, is_total, keyword};
 
 use super::error::ErrorKind::Malformed;
 use super::error::{ReadError, Result};
 use super::names::is_formula;
-use super::text::{first_lines, shown, starts_with_any_case, utf8};
+use super::text::{content_lines, first_lines, shown, starts_with_any_case, utf8};
 
 /// How many lines decide the separator, and where a header is looked for.
 pub(super) const SAMPLE_LINES: usize = 40;
@@ -66,6 +73,16 @@ impl<'a> Row<'a> {
         self.cells().filter(|cell| !cell.is_empty()).count()
     }
 
+    pub fn separator(self) -> Option<u8> {
+        self.table.separator
+    }
+
+    /// Whether it is the line that Markdown and databases draw below a header.
+    pub fn is_rule(self) -> bool {
+        let is_line = |cell: &str| cell.len() >= 3 && cell.chars().all(|c| "-=:+".contains(c));
+        self.cells().all(|cell| cell.is_empty() || is_line(cell))
+    }
+
     /// The row as it appears in a message.
     pub fn shown(self) -> String {
         let separator = char::from(self.table.separator.unwrap_or(b' ')).to_string();
@@ -92,7 +109,20 @@ impl Table {
                 }
             }
         }
+        table.drop_margin();
         Ok(table)
+    }
+
+    /// Drops the columns on the left in which no row has a cell.
+    fn drop_margin(&mut self) {
+        let mut margin = u32::MAX;
+        for row in self.rows() {
+            margin = margin.min(row.cells().take_while(|cell| cell.is_empty()).count() as u32);
+            if margin == 0 {
+                return;
+            }
+        }
+        self.rows.iter_mut().for_each(|row| row.cells.start += margin);
     }
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
@@ -105,6 +135,7 @@ impl Table {
             builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text);
         let mut record = csv::ByteRecord::new();
         let mut start = 0;
+        let has_brackets = memchr::memchr2(b'(', b'{', text).is_some();
         while reader.read_byte_record(&mut record).map_err(|error| Malformed.at(line, error))? {
             let end = reader.position().byte() as usize;
             let blank = text[start..end].iter().take_while(|&&byte| matches!(byte, b'\r' | b'\n'));
@@ -117,8 +148,17 @@ impl Table {
                 return Err(open_quote(line));
             }
             if !is_comment(raw) {
-                for cell in &record {
-                    self.push_cell(utf8(cell, line)?, line)?;
+                if has_brackets && !raw.contains(&b'"') {
+                    let mut rest = utf8(raw, line)?.trim_end_matches(['\r', '\n']);
+                    while !rest.is_empty() {
+                        let (cell, after) = split_cell(rest, |c| c == char::from(separator));
+                        self.push_cell(cell, line)?;
+                        rest = after;
+                    }
+                } else {
+                    for cell in &record {
+                        self.push_cell(utf8(cell, line)?, line)?;
+                    }
                 }
                 self.end_row(raw, line);
             }
@@ -150,7 +190,7 @@ impl Table {
                 self.text.push_str(trimmed(&inside));
                 rest = after;
             } else {
-                let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+                let (word, after) = split_cell(rest, char::is_whitespace);
                 self.text.push_str(word);
                 rest = after;
             }
@@ -218,14 +258,22 @@ pub(super) fn sample(text: &[u8]) -> &[u8] {
 }
 
 fn separates(line: &[u8], separator: u8) -> bool {
-    let mut quoted = false;
-    let mut outside_quotes = (0..line.len()).filter(|&at| {
-        quoted ^= line[at] == b'"';
-        !quoted
-    });
-    // networkx ends a line with a dictionary, which has commas of its own.
-    let first = outside_quotes.find(|&at| line[at] == separator || line[at..].starts_with(b" {"));
-    first.is_some_and(|at| line[at] == separator)
+    let (mut at, mut quoted) = (0, false);
+    while let Some(&byte) = line.get(at) {
+        quoted ^= byte == b'"';
+        match byte {
+            _ if quoted => at += 1,
+            _ if byte == separator => return true,
+            b'(' | b'{' => at += bracketed(&line[at..]).unwrap_or(1),
+            _ => at += 1,
+        }
+    }
+    false
+}
+
+/// Whether any line has `separator` between two cells.
+pub(super) fn has_separator(text: &[u8], separator: u8) -> bool {
+    text.contains(&separator) && content_lines(text, b"#%").any(|line| separates(line, separator))
 }
 
 fn named_separator(text: &[u8]) -> Option<u8> {
@@ -273,21 +321,6 @@ pub(super) fn split_quoted(text: &str) -> Option<(String, &str)> {
         inside.push('"');
         rest = more;
     }
-}
-
-/// Whether `text` is made of digits, and has some.
-pub(super) fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// A header's cell in lower case, without spaces and punctuation.
-pub(super) fn keyword(cell: &str) -> String {
-    cell.chars().take(64).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Whether `cell` starts the row that a spreadsheet adds below its data.
-pub(super) fn is_total(cell: &str) -> bool {
-    matches!(&*keyword(cell), "total" | "totals" | "grandtotal" | "sum")
 }
 
 fn line_breaks(text: &[u8]) -> u64 {
