@@ -11,6 +11,7 @@ use vsets_graph_core::io::{Format, WriteError, Writer};
 use crate::failure::{Failure, Outcome};
 use crate::graph_output;
 use crate::input::{self, GraphArgs, Graphs, Input, Stream};
+use crate::output;
 use crate::session::Session;
 
 /// Write a graph in another format
@@ -51,13 +52,18 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let count = match graphs {
         Graphs::One(input) => {
             let writer = writer(format, &input)?;
+            if input.weights.is_some() {
+                // Converting in place would lose them for good.
+                input::check_distinct([Some(args.graph.path()), Some(path)])?;
+                session.note(format_args!("{name} will not have the weights of the vertices"));
+            }
             note_renumbering(&writer, format, &input.labels, session);
             graph_output::save(path, session, |out| writer.write(out))?;
             1
         }
         Graphs::Many(stream) => save_many(stream, format, path, session)?,
     };
-    if session.json && path != Path::new("-") {
+    if session.json && !output::is_stdout(path) {
         session
             .print(&json!({ "output": name, "format": format.name(), "graphs": count }), |_| {
                 Ok(())

@@ -1,5 +1,6 @@
 //! Tests that run the binary, one module for each command.
 
+mod cluster;
 mod convert;
 mod count;
 mod discover;
@@ -8,6 +9,7 @@ mod expect;
 mod generate;
 mod info;
 mod learn;
+mod lost_work;
 mod marginals;
 mod merge;
 mod sample;

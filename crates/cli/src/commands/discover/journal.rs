@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -19,6 +19,7 @@ use super::items::Items;
 use super::tester::{Answer, Tally};
 use super::{Args, Find, OnTimeout};
 use crate::failure::{Failure, Outcome};
+use crate::output;
 use crate::session::Session;
 
 const VERSION: u64 = 1;
@@ -125,22 +126,13 @@ impl Journal {
         if path == Path::new("-") {
             return Err(fault(path, "a journal must be a plain file"));
         }
-        let file = File::options().read(true).append(true).create(true).open(path);
-        let file = file.map_err(|error| fault(path, error))?;
+        let mut journal = Self::at(path).map_err(|error| fault(path, error))?;
         // Some network file systems cannot lock, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if let Err(TryLockError::WouldBlock) = journal.file.try_lock() {
             return Err(fault(path, "another run is using this journal"));
         } else if !path.is_file() {
             return Err(fault(path, "a journal must be a plain file"));
         }
-        let mut journal = Self {
-            path: path.to_owned(),
-            file,
-            synced: Instant::now(),
-            preamble: Vec::new(),
-            unreplayed: FxHashMap::default(),
-            tally: Tally::default(),
-        };
         let mut history = journal.read(&Header::new(args, items))?;
         let plan = Plan::new(args, session);
         if history.plan.as_ref() != Some(&plan) {
@@ -162,6 +154,20 @@ impl Journal {
         answers
             .for_each(|(set, works)| journal.unreplayed.entry(set).or_default().push_back(works));
         Ok(journal)
+    }
+
+    fn at(path: &Path) -> io::Result<Self> {
+        // Not in append mode, in which Windows refuses to cut off a torn line.
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            synced: Instant::now(),
+            preamble: Vec::new(),
+            unreplayed: FxHashMap::default(),
+            tally: Tally::default(),
+        })
     }
 
     /// Reads every whole line, and then cuts off a last one that was torn.
@@ -193,7 +199,8 @@ impl Journal {
         if whole_bytes == 0 {
             self.preamble = header_line;
         }
-        self.file.set_len(whole_bytes).map_err(|error| fault(path, error))?;
+        let cut = self.file.set_len(whole_bytes).and_then(|()| self.file.seek(SeekFrom::End(0)));
+        cut.map_err(|error| fault(path, error))?;
         Ok(history)
     }
 
@@ -217,11 +224,11 @@ impl Journal {
 
     /// Marks the run as finished, unless it was stopped and can go on.
     pub fn close(mut self, report: &Report) -> Outcome {
-        if matches!(report.doubt, Some(Doubt::Stopped(_))) {
-            return Ok(());
+        if !matches!(report.doubt, Some(Doubt::Stopped(_))) {
+            let finished = Event::Finished(report.conflicts.clone());
+            self.append(&finished).map_err(|error| fault(&self.path, error))?;
         }
-        let finished = Event::Finished(report.conflicts.clone());
-        self.append(&finished).map_err(|error| fault(&self.path, error))
+        output::sync(&self.file).map_err(|error| fault(&self.path, error))
     }
 
     fn append(&mut self, event: &Event) -> io::Result<()> {
@@ -229,10 +236,17 @@ impl Journal {
         bytes.extend(line_of(event));
         self.file.write_all(&bytes)?;
         if self.synced.elapsed() >= SYNC_INTERVAL {
-            self.file.sync_data()?;
+            output::sync(&self.file)?;
             self.synced = Instant::now();
         }
         Ok(())
+    }
+}
+
+impl Drop for Journal {
+    /// A run that fails never closes its journal, and has its own error to report.
+    fn drop(&mut self) {
+        let _ = output::sync(&self.file);
     }
 }
 
@@ -292,10 +306,29 @@ impl Plan {
 
 fn line_of(value: &impl Serialize) -> Vec<u8> {
     let mut line = Vec::new();
-    crate::output::json_line(&mut line, value).expect("plain data can be written to memory");
+    output::json_line(&mut line, value).expect("plain data can be written to memory");
     line
 }
 
 fn fault(path: &Path, cause: impl Display) -> Failure {
     Failure::input(format!("{}: {cause}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_journal_is_not_in_append_mode_and_is_synced_at_its_end() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let mut journal = Journal::at(&path).unwrap();
+        // Only a file that is not in append mode can be written over.
+        journal.append(&Event::Works(vec![1])).unwrap();
+        journal.file.rewind().unwrap();
+        journal.append(&Event::Fails(vec![2])).unwrap();
+        drop(journal);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "{\"fails\":[2]}\n");
+        assert_eq!(output::tests::SYNCED.take().last(), Some(&14));
+    }
 }

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use sysinfo::{Pid, ProcessRefreshKind, RefreshKind, System};
+use sysinfo::{Pid, ProcessRefreshKind, RefreshKind, System, UpdateKind};
 use vsets_graph_core::{Control, Stopped};
 
 use crate::waiting;
@@ -16,9 +16,15 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 /// The same after an interruption, which leaves a second for everything.
 const TIME_TO_EXIT_IF_STOPPED: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_millis(2);
+const KILLING_ROUNDS: usize = 5;
+/// Everything that the program starts inherits this variable, and can be found by it once orphaned.
+/// A process group of its own would be simpler, but would cut the program off from the terminal.
+const MARK: &str = "VSETS_TEACHER";
 
 pub struct Process {
     child: Child,
+    /// The value of [`MARK`].
+    mark: String,
     control: Control,
     /// A thread does the blocking reads and writes, so that a silent program can be interrupted.
     queries: Option<Sender<String>>,
@@ -27,7 +33,10 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &[OsString], longest_answer: u64, control: &Control) -> io::Result<Self> {
+        let since_epoch = UNIX_EPOCH.elapsed().unwrap_or_default();
+        let mark = format!("{}-{}", std::process::id(), since_epoch.as_nanos());
         let mut child = Command::new(&command[0])
+            .env(MARK, &mark)
             .args(&command[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -36,7 +45,7 @@ impl Process {
         let (queries, inbox) = mpsc::channel();
         let (outbox, answers) = mpsc::channel();
         std::thread::spawn(move || relay(pipes, longest_answer, &inbox, &outbox));
-        Ok(Self { child, control: control.clone(), queries: Some(queries), answers })
+        Ok(Self { child, mark, control: control.clone(), queries: Some(queries), answers })
     }
 
     /// The line that answers `query`. It is empty if the program's output has ended.
@@ -46,37 +55,52 @@ impl Process {
         Ok(answer.unwrap_or(Ok(Vec::new())))
     }
 
-    /// Ends the program's input and, unless it then exits, kills it with all that it started.
+    /// Ends the program's input. Whatever does not exit then, of it and all that it started, is killed.
     pub fn stop(&mut self) -> Option<ExitStatus> {
-        self.queries = None;
-        let patience = self.control.check().map_or(TIME_TO_EXIT_IF_STOPPED, |()| TIME_TO_EXIT);
-        let started = Instant::now();
-        while started.elapsed() < patience {
-            if let Ok(Some(status)) = self.child.try_wait() {
-                return Some(status);
+        if self.queries.take().is_some() {
+            let patience = self.control.check().map_or(TIME_TO_EXIT_IF_STOPPED, |()| TIME_TO_EXIT);
+            let started = Instant::now();
+            while self.is_running() || self.visit_family(|_| ()) > 0 {
+                if started.elapsed() >= patience {
+                    // A process may start another while it is being killed.
+                    let _ =
+                        (0..KILLING_ROUNDS).find(|_| self.visit_family(|it| _ = it.kill()) == 0);
+                    break;
+                }
+                std::thread::sleep(POLL);
             }
-            std::thread::sleep(POLL);
         }
-        kill_tree(Pid::from_u32(self.child.id()));
         self.child.kill().and_then(|()| self.child.wait()).ok()
+    }
+
+    fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Visits the live processes that have the mark or descend from one that has, and counts them.
+    fn visit_family(&mut self, visit: impl Fn(&sysinfo::Process)) -> usize {
+        let root = self.is_running().then(|| Pid::from_u32(self.child.id()));
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+        let Ok(system) = System::new_with_specifics(RefreshKind::nothing().with_processes(wanted))
+        else {
+            return 0;
+        };
+        let mark = OsString::from(format!("{MARK}={}", self.mark));
+        let (mut family, mut others): (Vec<_>, Vec<_>) = (system.processes().values())
+            .partition(|process| Some(process.pid()) == root || process.environ().contains(&mark));
+        let mut count = 0;
+        while let Some(process) = family.pop() {
+            visit(process);
+            count += 1;
+            family.extend(others.extract_if(.., |other| other.parent() == Some(process.pid())));
+        }
+        count
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
-    }
-}
-
-/// A process group of its own would be simpler, but would cut the program off from the terminal.
-fn kill_tree(root: Pid) {
-    let processes = RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing());
-    let Ok(system) = System::new_with_specifics(processes) else { return };
-    let mut doomed: Vec<_> = system.process(root).into_iter().collect();
-    while let Some(process) = doomed.pop() {
-        process.kill();
-        let all = system.processes().values();
-        doomed.extend(all.filter(|other| other.parent() == Some(process.pid())));
     }
 }
 
