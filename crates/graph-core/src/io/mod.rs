@@ -40,7 +40,7 @@ use std::path::Path;
 pub use draft::{Dropped, Loaded};
 pub use error::{ErrorKind, ReadError};
 pub use format::Format;
-pub use lists::{Items, WeightRow, read_items, read_weights};
+pub use lists::{Items, PairWeightRow, WeightRow, read_items, read_pair_weights, read_weights};
 use source::Source;
 pub use stream::{Batch, GraphStream};
 pub use vertex_weights::{LiteralWeights, VertexWeights};

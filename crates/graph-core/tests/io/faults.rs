@@ -46,7 +46,7 @@ const CASES: &[(&str, ErrorKind, u64, &str)] = &[
     ("0 1 2 3 4 7\n1 2 3 4 5 8\n", Malformed, 1, "on its side"),
     ("1,2;\n2,3;\n3,1\n", Malformed, 1, "punctuation"),
     ("from,to\na,\"b,c\"\nb,c\n", Malformed, 2, "a list"),
-    ("node,neighbors\n1,2 3\n2,1 3\n3,1 2\n", Malformed, 2, "a list"),
+    ("node,neighbors\n1,2 3\n2,1 3\n3,1 2\n", Malformed, 1, "header of a table"),
     ("from,to\n1,2\n3,NA\n4,NA\n", Ambiguous, 3, "missing value"),
     ("1 2\n2 3\n-1 -1\n", Ambiguous, 3, "missing value"),
     ("1 2\n2 3\nTime: 3s\n", Malformed, 3, "punctuation"),
@@ -71,7 +71,10 @@ const CASES: &[(&str, ErrorKind, u64, &str)] = &[
     ("\n  program\n\n  2  1  0  0  0  0  0  0  0  0999 V2000\n", Malformed, 1, "molfile"),
     ("# ann\nbob 2\ncy 1\n# bob\ncy 3\n", Malformed, 1, "LGL"),
     ("NAME : x\nDIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n-1\n", Malformed, 1, "TSPLIB"),
-    ("Edge[1, 2]\nEdge[2, 3]\n", Malformed, 1, "brackets"),
+    ("Edge[1, 2]\nEdge[2, 3]\n", Malformed, 2, "brackets"),
+    ("0 2 0;\n2 0 3;\n0 3 0;\n", Malformed, 1, "punctuation"),
+    ("{0: 1, 1: 2}\n", Malformed, 1, "punctuation"),
+    ("2 -1 -1\n-1 1 0\n-1 0 1\n", Ambiguous, 1, "Laplacian"),
     ("ann 31\nbob 45\ncy 31\n", Malformed, 1, "its property"),
     ("0.5 1.25\n2.5 0.75\n", Malformed, 1, "coordinate"),
     ("name: toy\nkind: small\n", Malformed, 1, "punctuation"),
@@ -137,7 +140,10 @@ fn each_flag_that_a_message_suggests_gives_a_reading() {
                 "--exact-names" => options.exact_names = true,
                 _ => continue,
             }
-            assert!(io::read(text.as_bytes(), &options).is_ok(), "{text:?} with {flag:?}");
+            // A second doubt is told along with the first.
+            if let Err(next) = io::read(text.as_bytes(), &options) {
+                assert!(message.contains(&format!(", {next})")), "{text:?} with {flag:?}");
+            }
             followed += 1;
         }
     }

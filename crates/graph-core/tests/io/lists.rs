@@ -1,6 +1,6 @@
 //! Weight files and item files.
 
-use vsets_graph_core::io::{ReadError, read_items, read_weights};
+use vsets_graph_core::io::{ReadError, read_items, read_pair_weights, read_weights};
 
 use crate::check_all;
 
@@ -31,6 +31,18 @@ fn a_weight_with_both_marks_shows_which_is_which() {
     {
         assert_eq!(weights(text).unwrap(), "ann=1200.5 bob=2000 ", "{text:?}");
     }
+}
+
+#[test]
+fn the_weights_of_pairs_read_with_or_without_a_header() {
+    for text in ["1 2 0,5\n", "a,b,cost\n1,2,0.5\n", "Id;Weight;Target;Source\n2;0,5;2;1\n"] {
+        let rows = read_pair_weights(text.as_bytes(), |name| ["1", "2"].contains(&name)).unwrap();
+        assert_eq!(
+            (rows.len(), rows[0].labels.join("-"), &*rows[0].weight),
+            (1, "1-2".into(), "0.5")
+        );
+    }
+    assert_eq!(read_pair_weights(&b"1 2 3\n1 2\n"[..], |_| true).unwrap_err().line(), Some(2));
 }
 
 #[test]

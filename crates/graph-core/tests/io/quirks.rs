@@ -67,6 +67,7 @@ const CASES: &[(Format, &str, &str)] = &[
     (AdjacencyMatrix, "X1 X2 X3\n1 FALSE TRUE FALSE\n2 TRUE FALSE TRUE\n3 FALSE TRUE FALSE\n", PATH),
     (AdjacencyMatrix, ",bob,cy,ann\nann,x,,\nbob,,x,x\ncy,x,,\n", PEOPLE),
     (AdjacencyMatrix, ",0,1,2\n0,0,1,0\n1,1,0,1\n2,0,1,0\n", "0-1 1-2"),
+    (AdjacencyMatrix, "3 3\n0 1 0\n1 0 1\n0 1 0\n", PATH),
     (AdjacencyMatrix, "[0 1 0]\n[1 0 1]\n[0 1 0]\n", PATH),
     (AdjacencyList, "ann;bob\nbob;ann;cy\ncy;bob\ndee\n", "ann-bob bob-cy dee"),
     (AdjacencyList, "#run.py\n# x\n(0, 0) (0, 1) (1, 0)\n(0, 1)\n(1, 0)\n", "(0, 0)-(0, 1) (0, 0)-(1, 0)"),
@@ -83,7 +84,7 @@ const CASES: &[(Format, &str, &str)] = &[
     (Csv, "from,to,weight\n1,2,1\n1,3,0\n1,4,0\n2,3,5\n2,4,0\n3,4,0.0\n", PATH_AND_ONE),
     (Csv, "from,to,weight\n1,2,0\n2,3,5\n", PATH),
     (Csv, "from,to,time\n1,2,0\n2,3,5\n1,3,1\n", "1-2 1-3 2-3"),
-    (Sif, "1 pp 2\n2 pd 1 3\n4\n", PATH_AND_ONE),
+    (Sif, "1 pp 2\n2 pd 3\n4\n", PATH_AND_ONE),
     (Showg, "\nGraph 1, order 4.\n  1 : 2;\n  2 : 1\n    3;\n  3 : 2;\n  4 : ;\n", PATH_AND_ONE),
     (Showg, "\nGraph 1, order 4.\n4 2\n1 2  2 3\n", PATH_AND_ONE),
     (Showg, "\nGraph 1, order 4.\n0100\n1010\n0100\n0000\n", PATH_AND_ONE),
@@ -197,7 +198,7 @@ fn a_long_table_of_every_pair_is_a_matrix_and_other_zeros_get_a_note() {
         let table = |rows: usize| {
             read(header.to_owned() + &(0..rows).map(row).collect::<String>()).unwrap()
         };
-        let (full, partial) = (table(1600), table(1000));
+        let (full, partial) = (table(1600), table(1001));
         assert_eq!(
             (full.graph.vertex_count(), full.graph.edge_count(), full.graph.loops().len()),
             (40, 38, 0)

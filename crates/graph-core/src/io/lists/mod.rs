@@ -6,7 +6,7 @@ mod weights;
 use std::io::Read;
 
 pub use items::{Items, read_items};
-pub use weights::{WeightRow, read_weights};
+pub use weights::{PairWeightRow, WeightRow, read_pair_weights, read_weights};
 
 use super::error::ReadError;
 use super::source::Source;

@@ -1,4 +1,4 @@
-//! Weight files: a label and a weight on each row.
+//! Weight files: a label, or for edges two, and a weight on each row.
 
 use std::io::Read;
 
@@ -6,6 +6,7 @@ use super::{column, is_weight, read_text, ungrouped};
 use crate::io::error::ErrorKind::{Ambiguous, Malformed, Truncated};
 use crate::io::error::ReadError;
 use crate::io::names::composed;
+use crate::io::read::edge_list::header::named_ends;
 use crate::io::table::{Row, SAMPLE_LINES, Table, is_total, keyword};
 use crate::io::text::real;
 
@@ -16,6 +17,18 @@ pub struct WeightRow {
     /// The name of the vertex.
     pub label: String,
     /// The weight as written, but with a decimal point and no marks between thousands. It is not empty.
+    pub weight: String,
+    /// The line of the file, from 1.
+    pub line: u64,
+}
+
+/// A row of a file of weights of edges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PairWeightRow {
+    /// The names of the two ends.
+    pub labels: [String; 2],
+    /// The weight, as in a [`WeightRow`].
     pub weight: String,
     /// The line of the file, from 1.
     pub line: u64,
@@ -40,48 +53,75 @@ pub fn read_weights(
     input: impl Read + Send,
     is_label: impl Fn(&str) -> bool,
 ) -> Result<Vec<WeightRow>, ReadError> {
+    let rows = read_rows(input, is_label, |header, data, known| {
+        weight_columns(header, data, known).map(|[label, weight]| ([label], weight))
+    })?;
+    Ok(rows.into_iter().map(|([label], weight, line)| WeightRow { label, weight, line }).collect())
+}
+
+/// Reads rows of two labels and a weight, as [`read_weights`] reads those of one.
+pub fn read_pair_weights(
+    input: impl Read + Send,
+    is_label: impl Fn(&str) -> bool,
+) -> Result<Vec<PairWeightRow>, ReadError> {
+    let rows = read_rows(input, is_label, |header, _, _| pair_columns(header))?;
+    Ok(rows
+        .into_iter()
+        .map(|(labels, weight, line)| PairWeightRow { labels, weight, line })
+        .collect())
+}
+
+/// The labels, weight and line of each row. `columns` finds the first two under a header.
+fn read_rows<const N: usize>(
+    input: impl Read + Send,
+    is_label: impl Fn(&str) -> bool,
+    columns: impl Fn(Row, &[Row], &dyn Fn(&str) -> bool) -> Result<([usize; N], usize), ReadError>,
+) -> Result<Vec<([String; N], String, u64)>, ReadError> {
+    let labels_are = if N == 1 { "a label" } else { "two labels" };
     let known = |cell: &str| is_label(cell) || is_label(&composed(cell));
     let table = Table::sniff(&read_text(input)?, |sample| {
-        sample.rows().next_back().is_some_and(|row| row.width() >= 2 && row.cells().any(known))
+        sample.rows().next_back().is_some_and(|row| row.width() > N && row.cells().any(known))
     })?;
     let rows: Vec<_> = table.rows().filter(|row| !row.is_marked() || known(row.cell(0))).collect();
     let is_data = |row: &Row| row.cells().any(known) && row.cells().any(is_weight);
     let by_name = (rows.iter().take(SAMPLE_LINES).take_while(|row| !is_data(row)))
         .position(|&row| row.filled() >= 2 && column(row, WEIGHT_WORDS).is_some());
     let is_heading =
-        |row: &&Row| !known(row.cell(0)) && (row.width() != 2 || !is_weight(row.cell(1)));
+        |row: &&Row| !known(row.cell(0)) && (row.width() != N + 1 || !is_weight(row.cell(N)));
     let headings = by_name.map_or_else(|| rows.iter().take_while(is_heading).count(), |at| at + 1);
     let (headings, data) = rows.split_at(headings);
     if data.is_empty() {
         let line = rows.last().map_or(1, |row| row.line());
-        return Err(Truncated.at(line, "no row holds the label of a vertex and a weight"));
+        return Err(
+            Truncated.at(line, format!("no row holds {labels_are} of the graph and a weight"))
+        );
     }
-    let header = headings.last().copied().filter(|row| row.filled() >= 2);
-    let [label, weight] = weight_columns(header, data, known)?;
-    let width = header.map_or(2, |header| header.width());
+    let header = headings.last().copied().filter(|row| row.filled() > N);
+    let in_order = || Ok((std::array::from_fn(|at| at), N));
+    let (labels, weight) = header.map_or_else(in_order, |header| columns(header, data, &known))?;
+    let width = header.map_or(N + 1, |header| header.width());
     let decimals = Decimals::of(&table, data.iter().map(|row| row.cell(weight)));
     let read_row = |row: &Row| {
-        let (name, line) = (row.cell(label), row.line());
+        let (names, line) = (labels.map(|at| row.cell(at)), row.line());
         let fault = |cause: &str| Err(Malformed.at(line, format!("{} {cause}", row.shown())));
         if row.width() > width && !row.cell(width).starts_with('#') {
             return fault("has too many cells: put quotes around a name or a decimal comma");
-        } else if name.is_empty() || row.cell(weight).is_empty() {
-            return fault("needs both a label and a weight");
-        } else if is_total(name) && !known(name) {
+        } else if names.contains(&"") || row.cell(weight).is_empty() {
+            return fault(&format!("needs both {labels_are} and a weight"));
+        } else if is_total(names[0]) && !known(names[0]) {
             return fault("is a row of totals: delete it");
         }
-        let label = if is_label(name) { name.into() } else { composed(name).into_owned() };
-        Ok(WeightRow { label, weight: decimals.with_point(row.cell(weight), line)?, line })
+        let label = |name| if is_label(name) { name.into() } else { composed(name).into_owned() };
+        Ok((names.map(label), decimals.with_point(row.cell(weight), line)?, line))
     };
     data.iter().map(read_row).collect()
 }
 
 fn weight_columns(
-    header: Option<Row>,
+    header: Row,
     data: &[Row],
     known: impl Fn(&str) -> bool,
 ) -> Result<[usize; 2], ReadError> {
-    let Some(header) = header else { return Ok([0, 1]) };
     let weight = column(header, WEIGHT_WORDS);
     let others =
         || (0..header.width()).filter(|&at| Some(at) != weight && !header.cell(at).is_empty());
@@ -99,6 +139,26 @@ fn weight_columns(
             header.line(),
             format!("name two of the columns {} \"label\" and \"weight\"", header.shown()),
         )),
+    }
+}
+
+fn pair_columns(header: Row) -> Result<([usize; 2], usize), ReadError> {
+    let (ends, weight) = (named_ends(header).map(|(ends, _)| ends), column(header, WEIGHT_WORDS));
+    let is_open = |&at: &usize| {
+        !header.cell(at).is_empty()
+            && Some(at) != weight
+            && ends.is_none_or(|ends| !ends.contains(&at))
+    };
+    match (ends, weight, &(0..header.width()).filter(is_open).collect::<Vec<_>>()[..]) {
+        (Some(ends), Some(weight), _) | (Some(ends), None, &[weight]) => Ok((ends, weight)),
+        (None, Some(weight), &[from, to]) | (None, None, &[from, to, weight]) => {
+            Ok(([from, to], weight))
+        }
+        _ => {
+            let cause =
+                format!("name three of the columns {} source, target and weight", header.shown());
+            Err(Ambiguous.at(header.line(), cause))
+        }
     }
 }
 

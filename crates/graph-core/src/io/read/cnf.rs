@@ -49,7 +49,10 @@ pub fn read(text: &[u8]) -> Result<Draft> {
     if negative == Some(true) {
         draft.notes.push("all literals are negative: the models are the independent sets".into());
     }
-    if memchr::memmem::find(text, b"\nc").is_some() || text.starts_with(b"c") {
+    if ["weight", "show", "ind"]
+        .iter()
+        .any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
+    {
         draft.weights = Question::read(text, n)?.into_weights(n, negative == Some(true))?;
     }
     Ok(draft)

@@ -23,6 +23,7 @@ pub struct Fit {
     pub is_beyond_chance: bool,
     /// Whether the entries are those of a graph, and not of any table of numbers.
     is_graph: bool,
+    is_laplacian: bool,
 }
 
 pub fn read(text: &[u8], options: &ReadOptions) -> Result<Draft> {
@@ -77,7 +78,9 @@ fn fit(text: &[u8], options: &ReadOptions, is_named: bool) -> Result<Fit> {
         let is_prose = row.separator().is_none()
             && row.width() + 1 < last.width()
             && entry(row.cell(0)).is_none();
-        (row.width() == 1 && widest > 1) || is_prose
+        let is_sizes =
+            row.width() == 2 && last.width() > 2 && row.cell(0).parse() == Ok(last.width());
+        (row.width() == 1 && widest > 1) || is_prose || is_sizes
     };
     let (titles, rows) =
         all.split_at(others.iter().take(MOST_HEADINGS).take_while(is_title).count());
@@ -93,6 +96,10 @@ fn fit(text: &[u8], options: &ReadOptions, is_named: bool) -> Result<Fit> {
     for (above, beside) in frames.filter(|&(above, _)| options.header.is_none_or(|it| it == above))
     {
         match framed(rows, above, beside) {
+            Ok(fit) if fit.is_laplacian && !is_named => {
+                let cause = "this looks like a Laplacian, whose diagonal would be loops: save the adjacency matrix";
+                return Err(Ambiguous.at(rows[0].line(), cause));
+            }
             Ok(fit) if fit.is_graph || is_named => fits.push(fit),
             Ok(_) => {}
             Err(error) => fault = fault.or(Some(error)),
@@ -191,6 +198,12 @@ fn framed(rows: &[Row], above: bool, beside: bool) -> Result<Fit> {
         sorted(|&pair| pair) == sorted(|&(u, v)| (v, u))
     };
     let is_bits = !draft.dropped.weights;
+    let mut signs =
+        draft.pairs.iter().zip(&values).map(|((u, v), &bits)| (u == v, f64::from_bits(bits) > 0.0));
+    let is_laplacian = !is_bits
+        && !is_hollow
+        && signs.all(|(on_diagonal, positive)| on_diagonal == positive)
+        && is_symmetric();
     if let (Some(None), Some(rows), Some(columns)) = (&order, &row_names, &column_names) {
         // The two sides of a two-mode matrix have unlike names too, and may be equally many.
         let same_vertices = match [rows, columns].map(|names| are_defaults(names)) {
@@ -224,7 +237,7 @@ fn framed(rows: &[Row], above: bool, beside: bool) -> Result<Fit> {
         draft.labels =
             distinct_labels(named, n).ok_or_else(|| Malformed.at(top.line(), SAME_NAME))?;
     }
-    Ok(Fit { draft, is_beyond_chance, is_graph: is_graph && n > 1 })
+    Ok(Fit { draft, is_beyond_chance, is_laplacian, is_graph: is_graph && n > 1 })
 }
 
 const SAME_NAME: &str = "two vertices of the matrix have the same name";

@@ -8,7 +8,7 @@ mod cnf;
 mod detect;
 mod dimacs;
 mod dot;
-mod edge_list;
+pub(super) mod edge_list;
 pub(super) mod foreign;
 mod gml;
 pub(super) mod graph6;

@@ -24,7 +24,7 @@ pub fn expect_names(names: &[String], vouched: bool, line_of: impl Fn(&str) -> u
                 count(b"([{") != count(b")]}")
                     || name.bytes().all(|byte| byte.is_ascii_punctuation())
                     || name.ends_with([',', ';', ':'])
-                    || ["=", "--", "->", "': ", "\""].iter().any(|mark| name.contains(mark))
+                    || ["=", "--", "->", ": ", "\""].iter().any(|mark| name.contains(mark))
             }
         }
     };

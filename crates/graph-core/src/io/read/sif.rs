@@ -10,17 +10,19 @@ use crate::io::names::{Names, composed};
 use crate::io::table::Table;
 use crate::io::text::{Scanner, content_lines};
 
-/// Whether the first lines have only the interactions that Cytoscape's manual lists.
+/// Whether the first lines have only the interactions that Cytoscape's manual lists, each with
+/// one partner. A fourth word could be a weight.
 pub fn recognise(text: &[u8]) -> bool {
     let is_known = |word: Option<&[u8]>| {
         matches!(word, Some(b"pp" | b"pd" | b"pr" | b"rc" | b"cr" | b"gl" | b"pm" | b"mp"))
     };
     let lines = content_lines(text, b"#").take(20).map(|line| {
         let mut words = Scanner::new(line);
-        [words.word(), words.word(), words.word()]
+        [(); 4].map(|()| words.word())
     });
     let mut linked = lines.filter(|words| words[1].is_some()).peekable();
-    linked.peek().is_some() && linked.all(|[_, kind, to]| is_known(kind) && to.is_some())
+    linked.peek().is_some()
+        && linked.all(|[_, kind, to, more]| is_known(kind) && to.is_some() && more.is_none())
 }
 
 pub fn read(text: &[u8]) -> Result<Draft> {

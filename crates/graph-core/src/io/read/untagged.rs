@@ -44,6 +44,9 @@ fn readings(text: &[u8], options: &ReadOptions) -> Result<Vec<Draft>> {
     let any_format = any_table && any_start;
     let metis = (any_format && metis::recognise(text))
         .then(|| metis::read(text).map_err(|fault| fault.with_advice("it was read as METIS")));
+    // Any two numbers pass for its header, so an early fault says nothing.
+    let is_telling = |fault: &ReadError| fault.kind() == Truncated || fault.line() > Some(3);
+    let metis = metis.filter(|outcome| outcome.as_ref().err().is_none_or(is_telling));
     let sized = any_start.then(|| sized::attempt(text)).flatten();
     let list = any_format.then(|| adjacency_list::attempt(text, options, edges.is_ok())).flatten();
     let is_metis = matches!(metis, Some(Ok(_)));

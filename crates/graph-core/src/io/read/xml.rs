@@ -81,10 +81,7 @@ pub fn read(bytes: &[u8]) -> Result<Draft> {
                     return Err(TooLarge.at(line(offset), cause));
                 }
             }
-            Event::Text(content) => {
-                let content = &text[offset..offset + content.len()];
-                document.weigh(open.last().copied(), content);
-            }
+            Event::Text(content) => document.weigh(open.last().copied(), content),
             Event::End(_) => drop(open.pop()),
             Event::Eof if !open.is_empty() => {
                 return Err(

@@ -116,7 +116,8 @@ fn unheaded_ends(data: &[Row], options: &ReadOptions) -> Vec<[usize; 2]> {
             && (data[0].cell(0) == "1" || is_constant(2) || !data.iter().all(is_vertex))
     };
     let is_named = options.format.is_some() || options.hint == Some(Format::EdgeList);
-    if !is_named && data.len() > 1 && counts_up(data.iter().map(|row| row.cell(0))) && !is_path() {
+    let is_open = !is_named && choices.len() == 1 && data.len() > 1;
+    if is_open && counts_up(data.iter().map(|row| row.cell(0))) && !is_path() {
         choices.push([1, 2]);
     }
     choices

@@ -201,7 +201,8 @@ fn makes_sense(sample: &Table) -> bool {
     let is_pair = |row: &Row| row.width() >= 2 && !words_left_over(row);
     let has_header =
         sample.separator.is_some() && sample.rows().take(5).any(|row| named_ends(row).is_some());
-    let below_top = || rows.iter().skip(usize::from(rows.len() > 1));
+    let may_head = rows.len() > 1 && !rows[0].cell(0).starts_with(char::is_numeric);
+    let below_top = || rows.iter().skip(usize::from(may_head));
     has_header
         || below_top().all(is_numbers)
         || (below_top().all(is_pair) && share_a_name(&rows, [0, 1]))

@@ -7,7 +7,7 @@ use crate::io::error::{ReadError, Result};
 use crate::io::names::Names;
 use crate::io::read::name_checks::AS_WRITTEN;
 use crate::io::table::{Row, entry, is_missing, is_total};
-use crate::io::text::real;
+use crate::io::text::{real, shown};
 
 /// A weight and a time.
 const MOST_FURTHER_NUMBERS: usize = 2;
@@ -37,6 +37,12 @@ pub fn expect_no_stray_names(data: &[Row], layout: &Layout, names: &Names) -> Re
         let mut words = (first_further..used_width(row))
             .map(|column| row.cell(column))
             .filter(|cell| !cell.starts_with('{') && !is_missing(cell) && entry(cell).is_none());
+        if let Some(cell) = words.clone().find(|cell| cell.ends_with([',', ';'])) {
+            return fault(
+                row,
+                &format!("has the punctuation of another format in {}", shown(cell)),
+            );
+        }
         let numbered = || layout.ends.iter().all(|&end| real(row.cell(end)).is_some());
         let stray = match row.separator().is_some() && layout.width.is_none() {
             true => words.any(|word| names.contains(word)),
@@ -55,7 +61,9 @@ pub fn expect_one_shape(data: &[Row], layout: &Layout) -> Result<()> {
     let (first, width) = (data[0], used_width(data[0]));
     let [from, to] = layout.ends;
     let is_bit = |cell: &str| matches!(entry(cell), Some(0.0 | 1.0));
-    let is_bits = |row: &Row| row.cells().skip(from).all(is_bit);
+    // Three rows that join the same two vertices are no list, whatever follows them.
+    let checked = if data.len() > 2 { to + 1 } else { width };
+    let is_bits = |row: &Row| (from..checked).all(|column| is_bit(row.cell(column)));
     if !layout.vouched
         && data.len() > 1
         && (width > from + 2 || data.len() > 4)
