@@ -27,6 +27,7 @@ fn nodes(start: &str, n: u64, [before, after]: [&str; 2]) -> String {
 #[rustfmt::skip]
 const STYLES: &[Style] = &[
     Style { name: "edge-list", start: |_, _| String::new(), edge: LINE, end: "" },
+    Style { name: "weighted", start: |_, _| String::new(), edge: ["", " ", " 0.25\n"], end: "" },
     Style { name: "pace", start: |n, m| format!("p tw {n} {m}\n"), edge: LINE, end: "" },
     Style { name: "dimacs", start: |n, m| format!("p edge {n} {m}\n"), edge: ["e ", " ", "\n"], end: "" },
     Style { name: "cnf", start: |n, m| format!("p cnf {n} {m}\n"), edge: ["", " ", " 0\n"], end: "" },
@@ -59,7 +60,8 @@ fn load(style: &Style, edges: u64, to: Option<&str>) -> Result<Run> {
     }
     let loaded = run(vsets(&["info", "--json"]).arg(&path), cap)?;
     std::fs::remove_file(path)?;
-    ensure!(loaded.json()?["format"] == to.unwrap_or(style.name), "{}", loaded.stdout);
+    let format = to.unwrap_or(if style.name == "weighted" { "edge-list" } else { style.name });
+    ensure!(loaded.json()?["format"] == format, "{}", loaded.stdout);
     Ok(loaded)
 }
 

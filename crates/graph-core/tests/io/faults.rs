@@ -75,6 +75,8 @@ const CASES: &[(&str, ErrorKind, u64, &str)] = &[
     ("0 2 0;\n2 0 3;\n0 3 0;\n", Malformed, 1, "punctuation"),
     ("{0: 1, 1: 2}\n", Malformed, 1, "punctuation"),
     ("2 -1 -1\n-1 1 0\n-1 0 1\n", Ambiguous, 1, "Laplacian"),
+    (",ann,bob,cy\n", Malformed, 1, "its property"),
+    (",ann,bob,cy\nann,0,1,0\nbob,1,0,NA\ncy,0,1,0\n", Malformed, 3, "expected a number"),
     ("ann 31\nbob 45\ncy 31\n", Malformed, 1, "its property"),
     ("0.5 1.25\n2.5 0.75\n", Malformed, 1, "coordinate"),
     ("name: toy\nkind: small\n", Malformed, 1, "punctuation"),

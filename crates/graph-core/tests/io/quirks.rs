@@ -72,6 +72,7 @@ const CASES: &[(Format, &str, &str)] = &[
     (AdjacencyList, "ann;bob\nbob;ann;cy\ncy;bob\ndee\n", "ann-bob bob-cy dee"),
     (AdjacencyList, "#run.py\n# x\n(0, 0) (0, 1) (1, 0)\n(0, 1)\n(1, 0)\n", "(0, 0)-(0, 1) (0, 0)-(1, 0)"),
     (AdjacencyList, "1 1\n2 {}\n2 1\n3 {'weight': 2, 'a': 1}\n3 0\n4 0\n", PATH_AND_ONE),
+    (AdjacencyList, "1 2 3 4\n2 1 3 4\n3 1 2 4\n4 1 2 3\n5\n", "1-2 1-3 1-4 2-3 2-4 3-4 5"),
     (AdjacencyList, "1:2\n2:1 3\n3:2\n", PATH),
     (EdgeList, "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "(0, 0)-(0, 1) (0, 1)-(1, 1)"),
     (EdgeList, "1 2\n2\t3\n", PATH),

@@ -28,15 +28,15 @@ fn fault(kind: ErrorKind, row: Row, cause: &str) -> ReadError {
     kind.at(row.line(), format!("{} {cause}", row.shown()))
 }
 
-/// `None` if the text is nothing like such a list. `has_rival` is whether it passes for edges.
-pub fn attempt(text: &[u8], options: &ReadOptions, has_rival: bool) -> Option<Result<Draft>> {
-    let sample = Table::sniff(table::sample(text), |_| true).ok()?;
-    let rows: Vec<_> = sample.rows().filter(|row| !row.is_marked()).collect();
-    let mut heads = FxHashSet::default();
-    let is_keyed = rows.iter().all(|row| row.width() > 2 && heads.insert(row.cell(0)));
-    if has_rival && !is_keyed {
+/// `None` if the text is nothing like such a list. `edges` is its reading as edges, if it has one.
+pub fn attempt(text: &[u8], options: &ReadOptions, edges: Option<&Draft>) -> Option<Result<Draft>> {
+    // Such a list would have a line for each vertex, and more than one neighbour on it.
+    if edges.is_some_and(|edges| !edges.dropped.weights || edges.pairs.len() != edges.labels.len())
+    {
         return None;
     }
+    let sample = Table::sniff(table::sample(text), |_| true).ok()?;
+    let rows: Vec<_> = sample.rows().filter(|row| !row.is_marked()).collect();
     let outcome = read(text, options);
     (outcome.is_ok() || has_colons(text) || is_multiline(&rows)).then_some(outcome)
 }

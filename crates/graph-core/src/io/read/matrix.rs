@@ -43,8 +43,13 @@ pub fn attempt(text: &[u8], options: &ReadOptions) -> Option<Result<Fit>> {
     }
     let is_bit = |cell: &str| cell.is_empty() || matches!(entry(cell), Some(0.0 | 1.0));
     let is_bits = widest > 2 && rows[1..].iter().all(|row| row.cells().skip(1).all(is_bit));
+    let is_framed =
+        rows.get(1).is_some_and(|row| rows[0].cells().skip(1).any(|name| name == row.cell(0)))
+            && widest > 2
+            && rows[0].cell(0).is_empty();
     let outcome = fit(text, options, false);
-    let is_telling = |fault: &ReadError| fault.kind() == Ambiguous || (is_bits && rows.len() > 1);
+    let is_telling =
+        |fault: &ReadError| fault.kind() == Ambiguous || is_framed || (is_bits && rows.len() > 1);
     outcome.as_ref().map_or_else(is_telling, |_| true).then_some(outcome)
 }
 

@@ -18,6 +18,8 @@ pub fn expect_names(names: &[String], vouched: bool, line_of: impl Fn(&str) -> u
     let is_syntax = |name: &str| {
         let count = |marks: &[u8]| name.bytes().filter(|byte| marks.contains(byte)).count();
         match vouched {
+            // The colours of a terminal.
+            _ if name.contains('\x1b') => true,
             true => name.starts_with(['(', '[', '{']) && count(b")]}") == 0,
             false if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) => false,
             false => {

@@ -48,7 +48,8 @@ fn readings(text: &[u8], options: &ReadOptions) -> Result<Vec<Draft>> {
     let is_telling = |fault: &ReadError| fault.kind() == Truncated || fault.line() > Some(3);
     let metis = metis.filter(|outcome| outcome.as_ref().err().is_none_or(is_telling));
     let sized = any_start.then(|| sized::attempt(text)).flatten();
-    let list = any_format.then(|| adjacency_list::attempt(text, options, edges.is_ok())).flatten();
+    let list =
+        any_format.then(|| adjacency_list::attempt(text, options, edges.as_ref().ok())).flatten();
     let is_metis = matches!(metis, Some(Ok(_)));
     if let Some(Err(doubt)) = &sized
         && doubt.kind() == Ambiguous

@@ -1,5 +1,7 @@
 //! Edge lists as tables of names.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::columns::{self, Layout, is_key, share_a_name};
@@ -92,7 +94,10 @@ fn below(headings: usize, rows: &[Row], options: &ReadOptions) -> Result<Option<
     let repeated = header.filter(|row| options.header.is_none() && real(row.cell(0)).is_none());
     let is_data = |row: &Row| repeated.is_none_or(|header| !header.cells().eq(row.cells()));
     let ruled = !options.exact_names && data.first().is_some_and(|row| row.is_rule());
-    let data: Vec<_> = data[usize::from(ruled)..].iter().copied().filter(is_data).collect();
+    let mut data = Cow::from(&data[usize::from(ruled)..]);
+    if !data.iter().all(is_data) {
+        data.to_mut().retain(is_data);
+    }
     let Some(&first) = data.first() else { return Ok(None) };
 
     let layouts = columns::layouts(header, &data, options)?;

@@ -106,7 +106,12 @@ pub fn expect_links(data: &[Row], [from, to]: [usize; 2]) -> Result<()> {
         let tests = [char::is_lowercase, char::is_uppercase, char::is_numeric];
         tests.map(|test| name.contains(test))
     };
-    let is_unlike = |row: &&Row| letters(row.cell(from)) != letters(row.cell(to));
+    let has_third_word = |row: &Row| {
+        row.cell(to + 1).starts_with(char::is_alphabetic) && entry(row.cell(to + 1)).is_none()
+    };
+    let is_unlike = |row: &&Row| {
+        letters(row.cell(from)) != letters(row.cell(to)) || (data.len() == 1 && has_third_word(row))
+    };
     let is_mixed = |row: &&Row| entry(row.cell(from)).is_some() != entry(row.cell(to)).is_some();
     if !is_key(data, from) || share_a_name(data, [from, to]) {
         return Ok(());
