@@ -27,7 +27,11 @@ NAMES: dict[str, list[object]] = {
     "spaced": ["Ann Lee", "Bo Ray", "Cy", "Di Fox", "Ed Orr", "Flo", "Gus Poe"],
     "tuples": [(v // 3, v % 3) for v in range(7)],
 }
-WEIGHTS = {"plain": [], "whole": [3, 1, 4, 1, 5, 2, 6, 2], "real": [0.5, 1.25, 2.0, 0.1] * 2}
+WEIGHTS: dict[str, list[float]] = {
+    "plain": [],
+    "whole": [3, 1, 4, 1, 5, 2, 6, 2],
+    "real": [0.5, 1.25, 2.0, 0.1] * 2,
+}
 FLAG = re.compile(r"--(?:format|header|columns) [\w,-]*\w|--exact-names")
 
 
