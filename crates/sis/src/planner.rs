@@ -121,7 +121,7 @@ impl<'a> Planner<'a> {
     pub fn plan(&mut self, attempt: u32, streams: &Streams) -> Result<Plan, Setback> {
         streams.control.report("choosing an estimator", None);
         self.members = None;
-        if !self.sown && !self.uprooted && (attempt > 0 || self.is_ordered(streams)?) {
+        if attempt == 0 && self.is_ordered(streams)? {
             self.sow(streams)?;
         }
         let mut plan = match (attempt, self.rows) {
@@ -292,7 +292,7 @@ impl<'a> Planner<'a> {
                 (self.sown, self.uprooted) = (false, true);
                 continue;
             } else if (hidden || scattered || suspect)
-                && (self.sow(&streams)?
+                && (hidden && self.sow(&streams)?
                     || self.annealer.split(&self.survey.problem, &inspection, &streams)?)
             {
                 continue;

@@ -27,7 +27,7 @@ const DEEPEST_DIG_VERTICES: f64 = 800.0;
 /// It takes that long if a set of this many times the size of a greedy one would matter.
 const RISKIEST: f64 = 1.95;
 /// Beyond that size, the work falls with this power of it at the least.
-const LEAST_POWER: f64 = 14.0;
+const LEAST_POWER: f64 = 18.0;
 /// On a random graph, exploring finds sets of this many times the size of a greedy one.
 const EXPLORED_GAIN: f64 = 1.25;
 /// The share of the time that is left which it may take.
@@ -205,7 +205,7 @@ fn patience(search: &HeavySetSearch<'_>, ln_count: f64, stake: Stake) -> u64 {
         Stake::EverySize => 1.0,
     };
     let scale = members.universe() as f64 / DEEPEST_DIG_VERTICES;
-    let share = risk.min(1.0).powf(greedy_size.max(LEAST_POWER)) * scale.powi(5);
+    let share = risk.min(1.0).powf(greedy_size.max(LEAST_POWER)) * scale.powi(7);
     (DEEPEST_DIG * share.min(1.0)) as u64
 }
 
