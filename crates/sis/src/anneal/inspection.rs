@@ -13,7 +13,7 @@ use super::annealer::{Annealer, Fall, total_ln_weights};
 use super::chains::Chains;
 use super::lanes::{LANES, Lanes};
 use super::pilot::Pilot;
-use super::seeds::{even_patchworks, without_patchworks};
+use super::seeds::{patchworks, without_patchworks};
 use crate::batches::Streams;
 use crate::problem::Problem;
 use crate::tally::{Tally, covariance, mean};
@@ -59,8 +59,14 @@ impl Annealer {
             let relaxed = self.relax(&probes, &weighty, random, control)?;
             let mut fall = self.fall(relaxed, &weighty, random, control)?;
             // A cell's own chains must also reach what others had found before it was split off.
-            if let Some(ends) = &self.unguided_ends {
-                let other = self.fall(ends.clone(), &weighty, random, control)?;
+            let mut others = Vec::from_iter(self.unguided_ends.clone());
+            // Where even patchworks count, so do uneven ones, which lie in the seeded cells.
+            if self.seeds.len() > 1 && !self.pilots[0].idle {
+                let uneven = patchworks(&problem.graph, &self.seeds, 5, random);
+                others.push(self.relax(&uneven, &weighty, random, control)?);
+            }
+            for starts in others {
+                let other = self.fall(starts, &weighty, random, control)?;
                 fall =
                     std::cmp::max_by(fall, other, |a, b| a.highest().1.total_cmp(&b.highest().1));
             }
@@ -133,7 +139,7 @@ impl Annealer {
             Ok(self.fall(relaxed, &[cell], random, control)?.highest().1)
         };
         let others = || match (cell, &self.unguided_ends) {
-            (0, _) => highest(&even_patchworks(graph, &self.seeds, &mut streams.random(0)), 2),
+            (0, _) => highest(&patchworks(graph, &self.seeds, 2, &mut streams.random(0)), 2),
             (_, Some(ends)) => highest(ends, 2),
             (_, None) => Ok(f64::NEG_INFINITY),
         };

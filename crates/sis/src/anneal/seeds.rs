@@ -22,16 +22,21 @@ pub fn everywhere(set: &VertexSet) -> Vec<Lanes> {
     (0..set.universe()).map(|v| if set.contains(v) { Lanes::ALL } else { Lanes::NONE }).collect()
 }
 
-/// Sets with as little wall as halving the graph allows: one seed within a ball that holds half of
-/// it, and the next seed outside.
-pub fn even_patchworks(graph: &Graph, seeds: &[HeavySet], random: &mut Random) -> Vec<Lanes> {
+/// Sets with little wall: one seed within a ball that holds one part in `parts` of it, and the next
+/// seed outside.
+pub fn patchworks(
+    graph: &Graph,
+    seeds: &[HeavySet],
+    parts: usize,
+    random: &mut Random,
+) -> Vec<Lanes> {
     let mut states = vec![Lanes::NONE; graph.vertex_count()];
     for index in 0..PATCHWORKS {
         let [inner, outer] = [index, index + 1].map(|at| &seeds[at % seeds.len()].members);
         let mut set = outer.clone();
         let centre = random.random_range(graph.vertices());
         let (mut seen, mut queue) = (VertexSet::empty(states.len()), VecDeque::from([centre]));
-        let mut missing = inner.len() / 2;
+        let mut missing = inner.len() / parts;
         while let Some(v) = queue.pop_front().filter(|_| missing > 0) {
             queue.extend(graph.neighbors(v).filter(|&u| seen.insert(u)));
             if inner.contains(v) {

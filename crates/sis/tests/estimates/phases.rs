@@ -92,3 +92,14 @@ fn the_phases_of_separate_lattices_multiply() {
     let report = estimate(&graph, &at_fugacity(&graph, 200.0), &seeded(1), &Control::default());
     assert!(z_score(&report.unwrap(), truth).abs() < 4.0);
 }
+
+#[test]
+fn the_domain_walls_of_a_narrow_lattice_count() {
+    let graph = torus(40, 6);
+    let ln_weights = at_fugacity(&graph, 10.0);
+    let truth = ln_total(&graph, &ln_weights);
+    for seed in 0..2 {
+        let report = estimate(&graph, &ln_weights, &seeded(seed), &Control::default()).unwrap();
+        assert!(z_score(&report, truth).abs() < 4.0);
+    }
+}
