@@ -94,6 +94,28 @@ impl Algorithm {
         }
     }
 
+    /// The results of the paper that also name it, such as `theorem-2.6`.
+    pub fn theorems(self) -> &'static [&'static str] {
+        match self {
+            Self::Elimination => &["theorem-2.1", "theorem-2.2", "lemma-2.4"],
+            Self::Neighborhoods => &["theorem-2.3"],
+            Self::Tree(_) => &["theorem-2.6"],
+            _ => &[],
+        }
+    }
+
+    /// The learner of this name or theorem, and the sets that the name suggests.
+    pub fn from_name(name: &str) -> Option<(Self, Concept)> {
+        let is_named = |it: &Self| it.name() == name || it.theorems().contains(&name);
+        let algorithm = Self::ALL.into_iter().find(is_named)?;
+        let concept = match algorithm {
+            _ if name == "theorem-2.2" => Concept::IndependentSet,
+            Self::Neighborhoods | Self::Fitting | Self::BruteForce => Concept::DominatingSet,
+            _ => Concept::Cover,
+        };
+        Some((algorithm, concept))
+    }
+
     /// Fails unless this learner can learn `family` on this many vertices.
     pub fn check(self, family: Family, vertices: usize) -> Result<(), Error> {
         match self {

@@ -9,6 +9,7 @@
 //!   an oracle to count, cache, limit or record what is asked.
 //! - A [`Teacher`] answers for a graph, exactly, by one of three [`Strategy`]s.
 //! - The [`learners`] are functions of an oracle. [`Algorithm`] names them and knows their bounds.
+//! - A [`Game`] plays one of them against a teacher, within limits, and counts the queries.
 //! - What they propose is a graph, as a [`Hypothesis`], or a [`Circuit`].
 //!
 //! ```
@@ -29,15 +30,19 @@ mod algorithm;
 mod circuit;
 pub mod discover;
 mod error;
+mod game;
 mod hypothesis;
 pub mod learners;
 pub mod oracle;
+#[cfg(feature = "serde")]
+pub mod report;
 mod scope;
 mod teacher;
 
 pub use algorithm::{Algorithm, Bound, Bounds, Learned};
 pub use circuit::{Circuit, Gate};
 pub use error::{Contradiction, Error};
+pub use game::{Game, Played};
 pub use hypothesis::Hypothesis;
 pub use scope::CONCEPTS;
 pub use teacher::{Adversary, Strategy, Teacher};

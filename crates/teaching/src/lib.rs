@@ -29,6 +29,9 @@ mod consistent;
 mod construct;
 mod error;
 mod examples;
+pub mod limits;
+#[cfg(feature = "serde")]
+pub mod report;
 mod scope;
 mod set_list;
 mod verify;

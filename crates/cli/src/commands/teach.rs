@@ -6,17 +6,14 @@ use std::time::Duration;
 
 use serde::Serialize;
 use vsets_graph_core::{Concept, Control, Family, Stopped};
-use vsets_teaching::{Error, Options, PaperExamples};
+use vsets_teaching::{Error, Options, PaperExamples, limits};
 
-use crate::example_file::{self, HARD_SEARCH_LIMIT, Header, default_limit};
+use crate::example_file::{self, Header};
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, GraphArgs, Graphs, Input};
 use crate::session::Session;
 use crate::wording::counted;
 use crate::{arguments, graph_output};
-
-/// The paper's examples are never held, so they may be more: all the pairs of 10,000 vertices.
-const MAX_STREAMED: u64 = 100_000_000;
 
 /// Write labelled examples that only equivalent graphs are consistent with
 ///
@@ -182,8 +179,7 @@ fn write(args: &Args, input: &Input, target: Target, session: &Session) -> Outco
 
 fn write_small(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
     let family = args.family();
-    let default_limit = if args.minimum { Some(HARD_SEARCH_LIMIT) } else { default_limit(family) };
-    let control = session.control_within(args.time_limit.or(default_limit));
+    let control = session.control_within(args.time_limit.or(limits::time(family, args.minimum)));
     let options = Options {
         seed: session.seed,
         effort: args.effort,
@@ -203,7 +199,7 @@ fn write_small(args: &Args, input: &Input, target: Target, session: &Session) ->
 fn write_paper(args: &Args, input: &Input, target: Target, session: &Session) -> Outcome<Written> {
     let family = args.family();
     let examples =
-        PaperExamples::new(&input.graph, family, args.max_listed.unwrap_or(MAX_STREAMED))?;
+        PaperExamples::new(&input.graph, family, args.max_listed.unwrap_or(limits::PAPER_VOLUME))?;
     let control = session.control_within(args.time_limit);
     let header = Header::new(family, "paper", None);
     let counts = target.save(session, &control, |out| {

@@ -5,16 +5,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
-use vsets_graph_core::{Graph, Labels, VertexSet};
-use vsets_teaching::{Examples, Label, Rival, Verdict};
+use vsets_graph_core::{Labels, VertexSet};
+use vsets_teaching::report::{Evidence, VerdictReport};
+use vsets_teaching::{Examples, Label, Rival, Verdict, limits};
 
-use crate::arguments;
-use crate::example_file::{self, default_limit};
 use crate::failure::{Failure, Outcome};
-use crate::input::{GraphArgs, Input, file_name};
+use crate::input::{GraphArgs, file_name};
 use crate::output::shown;
 use crate::session::Session;
+use crate::{arguments, example_file};
 
 /// Readable output shows this many vertices of a set, or edges of a graph.
 const SHOWN: usize = 30;
@@ -35,46 +34,7 @@ pub struct Args {
     time_limit: Option<Duration>,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    of: &'static str,
-    size: Option<usize>,
-    teaches: bool,
-    positives: usize,
-    negatives: usize,
-    #[serde(flatten)]
-    evidence: Option<Evidence<'a>>,
-    seconds: f64,
-}
-
-type Names<'a> = Vec<Cow<'a, str>>;
-type Edges<'a> = Vec<[Cow<'a, str>; 2]>;
-
-#[derive(Serialize)]
-#[serde(tag = "reason", rename_all = "lowercase")]
-enum Evidence<'a> {
-    Mislabelled {
-        label: &'static str,
-        /// Counted from 0.
-        index: usize,
-        /// As the file lists it.
-        example: Names<'a>,
-        complemented: bool,
-    },
-    Rival {
-        rival: RivalEdges<'a>,
-        /// The set itself, never its complement.
-        witness: Names<'a>,
-        holds_in: &'static str,
-    },
-}
-
-#[derive(Serialize)]
-struct RivalEdges<'a> {
-    added: Edges<'a>,
-    removed: Edges<'a>,
-    edges: Edges<'a>,
-}
+type Report<'a> = VerdictReport<Cow<'a, str>>;
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
     if args.graph.name() == file_name(&args.examples) {
@@ -86,53 +46,15 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let input = args.graph.load_simple(session)?;
     let examples = example_file::read_for_graph(&args.examples, &input.labels, &session.control)?;
     let family = examples.family;
-    let control = session.control_within(args.time_limit.or(default_limit(family)));
+    let control = session.control_within(args.time_limit.or(limits::time(family, false)));
     let verdict = vsets_teaching::verify(&input.graph, &examples, &control)?;
-    let report = Report {
-        of: family.concept.name(),
-        size: family.size,
-        teaches: verdict == Verdict::Teaches,
-        positives: examples.positive.len(),
-        negatives: examples.negative.len(),
-        evidence: evidence(&verdict, &input, &examples),
-        seconds: session.seconds(),
-    };
+    let mut report = Report::new(&verdict, &input.graph, &examples, |v| input.labels.get(v));
+    report.seconds = session.seconds();
     match session.print(&report, |out| describe(out, &report, &verdict, &input.labels, &examples)) {
         // The exit code is the verdict, whether or not anybody reads the evidence.
         Ok(()) | Err(Failure::ClosedPipe) if !report.teaches => Err(Failure::Verdict),
         printed => printed,
     }
-}
-
-fn evidence<'a>(verdict: &Verdict, input: &'a Input, examples: &Examples) -> Option<Evidence<'a>> {
-    let Input { graph, labels, .. } = input;
-    let name = |(u, v)| [labels.get(u), labels.get(v)];
-    let only_in = |first: &Graph, second: &Graph| {
-        first.edges().filter(|&(u, v)| !second.has_edge(u, v)).map(name).collect()
-    };
-    Some(match verdict {
-        Verdict::Teaches => return None,
-        &Verdict::Mislabelled { label, index } => Evidence::Mislabelled {
-            label: label.name(),
-            index,
-            example: examples
-                .listed(label)
-                .get(index)
-                .iter()
-                .map(|&v| labels.get(v as usize))
-                .collect(),
-            complemented: examples.complemented,
-        },
-        Verdict::Ambiguous(Rival { graph: rival, witness }) => Evidence::Rival {
-            rival: RivalEdges {
-                added: only_in(rival, graph),
-                removed: only_in(graph, rival),
-                edges: rival.edges().map(name).collect(),
-            },
-            witness: witness.iter().map(|v| labels.get(v)).collect(),
-            holds_in: if examples.family.holds(graph, witness) { "graph" } else { "rival" },
-        },
-    })
 }
 
 fn describe(

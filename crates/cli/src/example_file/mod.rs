@@ -4,24 +4,16 @@ mod read;
 mod write;
 
 use std::path::Path;
-use std::time::Duration;
 
-use vsets_graph_core::{Concept, Control, Family, Graph, Labels};
+use vsets_graph_core::{Control, Graph, Labels};
 use vsets_teaching::{Error, Examples};
 
-pub use self::read::read_for_graph;
+pub use self::read::{read_alone, read_for_graph};
 pub use self::write::{Header, write};
 use crate::failure::{Failure, Outcome};
 use crate::input::file_name;
 
 const VERSION: u64 = 1;
-/// The default limit of the searches that can take exponential time.
-pub const HARD_SEARCH_LIMIT: Duration = Duration::from_secs(60);
-
-/// The time limit for teaching or verifying `family`, if the user gives none.
-pub fn default_limit(family: Family) -> Option<Duration> {
-    (family.size.is_some() || family.concept == Concept::DominatingSet).then_some(HARD_SEARCH_LIMIT)
-}
 
 /// A graph that gives every example of a file its label.
 pub struct Rebuilt {
@@ -32,7 +24,7 @@ pub struct Rebuilt {
 
 /// Reads an example file and runs the consistent learner on it.
 pub fn rebuild(path: &Path, control: &Control) -> Outcome<Rebuilt> {
-    let (examples, labels) = read::read_alone(path, control)?;
+    let (examples, labels) = read_alone(path, control)?;
     let graph = vsets_teaching::learn(&examples, control).map_err(|error| match error {
         Error::Inconsistent(_) => Failure::input(format!("{}: {error}", file_name(path))),
         _ => error.into(),

@@ -51,6 +51,16 @@ pub enum Goal {
     Needs,
 }
 
+impl Goal {
+    /// Both goals.
+    pub const ALL: [Self; 2] = [Self::Conflicts, Self::Needs];
+
+    /// `conflicts` or `needs`.
+    pub fn name(self) -> &'static str {
+        ["conflicts", "needs"][self as usize]
+    }
+}
+
 /// Given a graph and a seed, lists independent sets that hold every non-adjacent pair.
 pub type Positives = fn(&Graph, u64, &Control) -> Result<Vec<Vec<usize>>, Error>;
 

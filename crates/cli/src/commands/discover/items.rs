@@ -39,10 +39,6 @@ impl Items {
         requirements.dedup();
         Ok(Self { names: list.names, pinned, requirements })
     }
-
-    pub fn names_of(&self, items: impl IntoIterator<Item = usize>) -> Vec<&str> {
-        items.into_iter().map(|item| self.names[item].as_str()).collect()
-    }
 }
 
 /// The names of `items`, with `between` them.

@@ -14,8 +14,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use vsets_graph_core::{Control, Graph};
-use vsets_learning::Error;
 use vsets_learning::discover::{self, Goal, Options};
 
 use self::graph_file::Destination;
@@ -25,13 +23,9 @@ use self::person::Person;
 use self::report::Findings;
 use self::runner::Runner;
 use self::tester::{Recording, Tester};
-use crate::arguments;
 use crate::failure::Outcome;
-use crate::input;
 use crate::session::Session;
-
-/// The last pass wants few sets, but not at the price of a long search for them.
-const TEACHING_EFFORT: f64 = 0.01;
+use crate::{arguments, discovery, input};
 
 /// Find which items conflict, by running your own test on subsets of them
 ///
@@ -103,6 +97,12 @@ enum Find {
     Needs,
 }
 
+impl Find {
+    fn goal(self) -> Goal {
+        if self == Self::Needs { Goal::Needs } else { Goal::Conflicts }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum OnTimeout {
@@ -122,15 +122,14 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     };
     let destination = Destination::choose(args, &items.names)?;
 
-    let mut options = Options::default();
-    options.goal = if args.find == Find::Needs { Goal::Needs } else { Goal::Conflicts };
+    let mut options = discovery::default_options();
+    options.goal = args.find.goal();
     options.pinned = items.pinned.clone();
     options.requirements = items.requirements.clone();
     options.jobs = args.jobs;
     options.seed = session.seed;
     options.spot_checks = args.spot_checks.into();
     options.max_larger = args.max_larger;
-    options.positives = Some(positives);
     let open = |path| Journal::open(path, args, &items, &mut options, session);
     let journal = args.journal.as_deref().map(open).transpose()?;
     // The journal exists by now, so that every spelling of its path resolves.
@@ -159,12 +158,4 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let closed = journal.filter(|_| saved.is_ok()).map_or(Ok(()), |journal| journal.close(&report));
     let printed = findings.print(saved.as_ref().ok().and_then(Option::as_deref), session);
     verdict.and(saved).and(closed).and(printed)
-}
-
-fn positives(graph: &Graph, seed: u64, control: &Control) -> Result<Vec<Vec<usize>>, Error> {
-    match vsets_teaching::covering_independent_sets(graph, seed, TEACHING_EFFORT, control) {
-        Err(vsets_teaching::Error::Stopped(stopped)) => Err(stopped.into()),
-        // A graph too large to teach is left to the learner's own greedy cover.
-        sets => Ok(sets.unwrap_or_default()),
-    }
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use vsets_graph_core::{Concept, VertexSet};
 use vsets_learning::Error;
 use vsets_learning::discover::{Answers, Doubt, Report};
+use vsets_learning::report::DiscoveryReport;
 
 use super::items::{Items, listed};
 use super::tester::Tally;
@@ -115,35 +116,13 @@ impl Findings<'_> {
     }
 
     fn json(&self, graph: Option<&Path>) -> Value {
-        let (report, items) = (self.report, self.items);
-        let named = |sets: &[Vec<usize>]| -> Vec<_> {
-            sets.iter().map(|set| items.names_of(set.iter().copied())).collect()
-        };
-        let contradictions = match &report.doubt {
-            Some(Doubt::NotMonotone { fails, works }) => vec![fails, works],
-            Some(Doubt::Flaky(answers)) => vec![answers],
-            _ => Vec::new(),
-        };
-        let contradictions = contradictions.into_iter().map(|Answers { set, passes, failures }| {
-            json!({ "set": items.names_of(set.iter()), "passes": passes, "failures": failures })
-        });
-        json!({
-            "find": self.args.find,
-            "of": self.wording().concept.name(),
-            "items": items.names.len(),
-            "pinned": items.names_of(report.pinned.iter().copied()),
-            "conflicts": named(&report.conflicts),
-            "unconfirmed": named(&report.unconfirmed),
-            "complete_for_pairs": report.doubt.is_none(),
-            "contradictions": contradictions.collect::<Vec<_>>(),
-            "tests": self.tally.tests,
-            "tests_from_journal": self.tally.from_journal,
-            "rounds": report.rounds,
-            "timeouts": self.tally.timeouts,
-            "outvoted": report.outvoted,
-            "unexplained": report.unexplained,
-            "graph": graph.map(Path::to_string_lossy),
-        })
+        let (names, goal) = (&self.items.names, self.args.find.goal());
+        let mut json = json!(DiscoveryReport::new(self.report, goal, names.len(), |at| &names[at]));
+        json["tests"] = self.tally.tests.into();
+        json["tests_from_journal"] = self.tally.from_journal.into();
+        json["timeouts"] = self.tally.timeouts.into();
+        json["graph"] = json!(graph.map(Path::to_string_lossy));
+        json
     }
 
     fn write_lists(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -1,10 +1,9 @@
 //! One learner against one teacher, from the checks of the flags to the exit code.
 
-use vsets_graph_core::search::{self, Budget};
-use vsets_graph_core::{Concept, Control, Family, Labels};
-use vsets_learning::learners::{Order, Tree};
-use vsets_learning::oracle::{Counted, Counts, FullOracle, Limited, Recorded};
-use vsets_learning::{Algorithm, Error, Learned, Teacher};
+use vsets_graph_core::{Control, Labels};
+use vsets_learning::learners::Order;
+use vsets_learning::oracle::{FullOracle, Recorded};
+use vsets_learning::{Error, Game as Rules, Played, Teacher};
 
 use super::transcript::{self, Transcript};
 use super::{Args, TreeOrder};
@@ -17,8 +16,7 @@ use crate::session::Session;
 pub struct Setup<'a> {
     pub args: &'a Args,
     pub session: &'a Session,
-    pub family: Family,
-    pub algorithm: Algorithm,
+    pub rules: Rules,
     pub control: Control,
 }
 
@@ -26,51 +24,34 @@ pub struct Setup<'a> {
 pub struct Game<'a> {
     pub setup: &'a Setup<'a>,
     pub labels: &'a Labels,
-    pub counts: Counts,
-    pub tree: Option<Tree>,
-    pub result: Result<Learned, Error>,
-    pub minimal_covers: Option<Result<Vec<Vec<usize>>, Error>>,
+    pub played: Played,
 }
 
 impl<'a> Setup<'a> {
     pub fn new(args: &'a Args, session: &'a Session) -> Outcome<Self> {
-        let implied = args.algorithm.map_or(Concept::Cover, |choice| choice.concept);
-        let family = Family { concept: args.of.unwrap_or(implied), size: args.size };
-        let algorithm = args.algorithm.map_or(Algorithm::best_for(family), |it| it.algorithm);
-        let algorithm = match (algorithm, args.order) {
-            (Algorithm::Tree(_), Some(TreeOrder::DepthFirst)) => Algorithm::Tree(Order::DepthFirst),
-            (tree @ Algorithm::Tree(_), _) => tree,
-            (other, None) if args.dot.is_none() => other,
-            _ => return Err(Failure::input("--order and --dot need --algorithm tree")),
-        };
-        let learns_graph = matches!(algorithm, Algorithm::Elimination | Algorithm::Tree(_));
-        if args.minimal_covers && !(learns_graph && family.concept == Concept::Cover) {
-            return Err(Failure::input("--minimal-covers needs a graph learned with --of covers"));
+        let mut rules = Rules::new(args.of, args.size, args.algorithm);
+        if args.order.is_some() || args.dot.is_some() {
+            let order = match args.order {
+                Some(TreeOrder::DepthFirst) => Order::DepthFirst,
+                _ => Order::BreadthFirst,
+            };
+            let no_tree = || Failure::input("--order and --dot need --algorithm tree");
+            rules = rules.in_order(order).ok_or_else(no_tree)?;
         }
-        args.saving.check(learns_graph)?;
-        Ok(Self {
-            args,
-            session,
-            family,
-            algorithm,
-            control: session.control_within(args.time_limit),
-        })
+        rules.max_queries = args.max_queries;
+        rules.minimal_covers = args.minimal_covers;
+        rules.budget = args.budget;
+        args.saving.check(rules.learns_graph())?;
+        Ok(Self { args, session, rules, control: session.control_within(args.time_limit) })
     }
 
     pub fn check(&self, vertices: usize) -> Outcome {
-        self.algorithm.check(self.family, vertices).map_err(Failure::input)?;
-        // The one set of all vertices but one is a cover of any graph, so it tells nothing.
-        match self.family.size {
-            Some(size) if self.args.minimal_covers && size + 2 > vertices => Err(Failure::input(
-                "covers that leave out fewer than two vertices say nothing about minimal covers",
-            )),
-            _ => Ok(()),
-        }
+        self.rules.check(vertices).map_err(Failure::input)
     }
 
     pub fn play_graph(&'a self, Input { graph, labels, .. }: &'a Input) -> Outcome<Game<'a>> {
         self.check(graph.vertex_count())?;
-        let teacher = Teacher::new(graph, self.family, self.args.teacher, self.session.seed);
+        let teacher = Teacher::new(graph, self.rules.family, self.args.teacher, self.session.seed);
         let mut teacher =
             teacher.map_err(Failure::input)?.with_budget(self.args.budget, &self.control);
         let game = self.play(&mut teacher, labels);
@@ -86,7 +67,7 @@ impl<'a> Setup<'a> {
         let Some(path) = &self.args.transcript else { return Ok(self.ask(teacher, labels)) };
         let mut game = None;
         output::to_file(path, |out| {
-            let mut transcript = Transcript::begin(out, self.family, labels)?;
+            let mut transcript = Transcript::begin(out, self.rules.family, labels)?;
             let recorded = Recorded::new(teacher, |round| transcript.record(round));
             game = Some(self.ask(recorded, labels));
             transcript.end()
@@ -95,37 +76,15 @@ impl<'a> Setup<'a> {
     }
 
     fn ask(&'a self, teacher: impl FullOracle, labels: &'a Labels) -> Game<'a> {
-        let limit = self.args.max_queries.unwrap_or(u64::MAX);
-        let mut oracle = Counted::new(Limited::new(teacher, limit, &self.control));
-        let mut tree = None;
-        let result = match (self.algorithm, self.family.size) {
-            (Algorithm::Tree(order), Some(size)) => {
-                tree.insert(Tree::new(size, order)).explore(&mut oracle).map(Learned::Graph)
-            }
-            (algorithm, _) => algorithm.run(self.family, &mut oracle, &self.control),
-        };
-        let minimal_covers = match &result {
-            Ok(Learned::Graph(graph)) if self.args.minimal_covers => {
-                Some(graph.to_graph().and_then(|graph| {
-                    let mut budget = Budget::new(self.args.budget, &self.control);
-                    let size = self.family.size.unwrap_or(labels.len());
-                    Ok(search::minimal_covers(&graph, size, &mut budget)?)
-                }))
-            }
-            _ => None,
-        };
-        Game { setup: self, labels, counts: oracle.counts(), tree, result, minimal_covers }
+        Game { setup: self, labels, played: self.rules.play(teacher, &self.control) }
     }
 }
 
 impl Game<'_> {
     pub fn outcome(&self) -> Outcome {
         let explain = |message: String| Err(Failure::NoAnswer(message));
-        let (error, listing) = match (&self.result, &self.minimal_covers) {
-            (Err(error), _) => (error, false),
-            (_, Some(Err(error))) => (error, true),
-            _ => return Ok(()),
-        };
+        let Some(error) = self.played.error() else { return Ok(()) };
+        let listing = self.played.result.is_ok();
         match error {
             Error::Stopped(stopped) => Err((*stopped).into()),
             Error::OverBudget(steps) if listing => explain(format!(

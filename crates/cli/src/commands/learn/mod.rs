@@ -50,7 +50,7 @@ pub struct Args {
     size: Option<usize>,
     /// The learner, by its name or its theorem, as in theorem-2.6 [default: the one that asks least]
     #[arg(long, value_name = "NAME", value_parser = algorithm())]
-    algorithm: Option<Choice>,
+    algorithm: Option<(Algorithm, Concept)>,
     /// How the teacher chooses its counterexamples
     #[arg(long, default_value = "random", value_parser = strategy())]
     teacher: Strategy,
@@ -111,44 +111,25 @@ enum TreeOrder {
     DepthFirst,
 }
 
-/// Each learner with the results of the paper that also name it, and its help.
-const ALGORITHMS: [(Algorithm, &[&str], &str); 6] = [
+/// Each learner with its help.
+const ALGORITHMS: [(Algorithm, &str); 6] = [
     (
         Algorithm::Elimination,
-        &["theorem-2.1", "theorem-2.2", "lemma-2.4"],
         "Covers and independent sets, of any or one size (Theorems 2.1 and 2.2, Lemma 2.4)",
     ),
-    (Algorithm::Neighborhoods, &["theorem-2.3"], "Dominating sets, vertex by vertex (Theorem 2.3)"),
-    (Algorithm::Tree(Order::BreadthFirst), &["theorem-2.6"], "Covers of one size (Theorem 2.6)"),
-    (Algorithm::Splitting, &[], "Dominating sets, feedback sets and covers, by halving"),
-    (Algorithm::Fitting, &[], "Dominating and feedback sets of one size, from examples"),
-    (Algorithm::BruteForce, &[], "Dominating and feedback sets of one size, one by one"),
+    (Algorithm::Neighborhoods, "Dominating sets, vertex by vertex (Theorem 2.3)"),
+    (Algorithm::Tree(Order::BreadthFirst), "Covers of one size (Theorem 2.6)"),
+    (Algorithm::Splitting, "Dominating sets, feedback sets and covers, by halving"),
+    (Algorithm::Fitting, "Dominating and feedback sets of one size, from examples"),
+    (Algorithm::BruteForce, "Dominating and feedback sets of one size, one by one"),
 ];
 
-/// A learner, and the sets that the name it was chosen by suggests.
-#[derive(Clone, Copy)]
-struct Choice {
-    algorithm: Algorithm,
-    concept: Concept,
-}
-
-fn algorithm() -> impl TypedValueParser<Value = Choice> {
-    let values = ALGORITHMS.map(|(algorithm, aliases, help)| {
-        PossibleValue::new(algorithm.name()).aliases(aliases).help(help)
+fn algorithm() -> impl TypedValueParser<Value = (Algorithm, Concept)> {
+    let values = ALGORITHMS.map(|(algorithm, help)| {
+        PossibleValue::new(algorithm.name()).aliases(algorithm.theorems()).help(help)
     });
-    PossibleValuesParser::new(values).map(|name| {
-        let mut known = ALGORITHMS.into_iter();
-        let found = known.find(|(it, aliases, _)| it.name() == name || aliases.contains(&&*name));
-        let algorithm = found.expect("only names of learners are allowed").0;
-        let concept = match algorithm {
-            _ if name == "theorem-2.2" => Concept::IndependentSet,
-            Algorithm::Neighborhoods | Algorithm::Fitting | Algorithm::BruteForce => {
-                Concept::DominatingSet
-            }
-            _ => Concept::Cover,
-        };
-        Choice { algorithm, concept }
-    })
+    PossibleValuesParser::new(values)
+        .map(|name| Algorithm::from_name(&name).expect("only names of learners are allowed"))
 }
 
 fn strategy() -> impl TypedValueParser<Value = Strategy> {
@@ -169,7 +150,8 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let Some(graph) = &args.graph else {
         let labels = Labels::consecutive(1, args.vertices.unwrap_or_default() as usize);
         setup.check(labels.len())?;
-        let program = Program::start(&args.program, setup.family, labels.len(), &setup.control)?;
+        let program =
+            Program::start(&args.program, setup.rules.family, labels.len(), &setup.control)?;
         return setup.play(program, &labels)?.finish();
     };
     let graphs = match outputs.iter().any(Option::is_some) {

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use vsets_graph_core::Labels;
-use vsets_learning::learners::Tree;
-use vsets_learning::{Bound, Learned};
+use vsets_graph_core::{Family, Labels};
+use vsets_learning::Learned;
+use vsets_learning::report::{GameReport, TreeReport};
 
 use super::game::{Game, Setup};
 use super::transcript::show_clause;
@@ -18,51 +18,24 @@ const MAX_LISTED: u64 = 24;
 
 #[derive(Serialize)]
 pub struct Report {
-    of: &'static str,
-    size: Option<usize>,
-    vertices: usize,
-    algorithm: &'static str,
-    teacher: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<u64>,
-    equivalent: bool,
-    equivalence_queries: u64,
-    membership_queries: u64,
-    equivalence_bound: Option<String>,
-    membership_bound: Option<String>,
     #[serde(flatten)]
+    fields: GameReport<String>,
+    #[serde(skip)]
     result: Summary,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tree: Option<TreeReport>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    minimal_covers: Option<Vec<Vec<String>>>,
-    seconds: f64,
     #[serde(skip)]
-    family: String,
-    #[serde(skip)]
-    formulas: [&'static str; 2],
-}
-
-#[derive(Serialize)]
-struct TreeReport {
-    nodes: usize,
-    expanded: usize,
-    refuted: usize,
-    capped: usize,
-    height: usize,
-    winning_guesses: Option<Vec<Vec<String>>>,
+    family: Family,
 }
 
 impl Game<'_> {
     /// Prints the report and writes the files.
     pub fn finish(&self) -> Outcome {
-        let Setup { args, session, family, .. } = *self.setup;
+        let Setup { args, session, rules, .. } = *self.setup;
         args.print(&Report::new(self), session)?;
-        if let Some((tree, path)) = self.tree.as_ref().zip(args.dot.as_ref()) {
+        if let Some((tree, path)) = self.played.tree.as_ref().zip(args.dot.as_ref()) {
             graph_output::save_known(path, session, |out| tree.write_dot(self.labels, out))?;
         }
-        if let Ok(learned) = &self.result {
-            args.saving.save(learned, family, self.labels, session)?;
+        if let Ok(learned) = &self.played.result {
+            args.saving.save(learned, rules.family, self.labels, session)?;
         }
         self.outcome()
     }
@@ -70,59 +43,21 @@ impl Game<'_> {
 
 impl Report {
     pub(super) fn new(game: &Game) -> Self {
-        let (setup, labels) = (game.setup, game.labels);
-        let names = |sets: &[Vec<usize>]| {
-            let names = |set: &Vec<usize>| set.iter().map(|&v| labels.get(v).into()).collect();
-            sets.iter().map(names).collect()
-        };
-        let describe_tree = |tree: &Tree| {
-            let found = tree.statistics();
-            TreeReport {
-                nodes: found.nodes,
-                expanded: found.expanded,
-                refuted: found.refuted,
-                capped: found.capped,
-                height: found.height,
-                winning_guesses: tree.winning_guesses().as_deref().map(names),
-            }
-        };
-        let learned = game.result.as_ref().ok();
-        let (equivalence, membership) =
-            match setup.algorithm.bounds(setup.family, labels.len(), learned) {
-                Some(bounds) => (Some(bounds.equivalence), bounds.membership),
-                None => (None, None),
-            };
-        let digits = |bound: &Option<Bound>| bound.as_ref().map(|bound| bound.value.to_string());
-        let is_built_in = setup.args.program.is_empty();
-        let covers = game.minimal_covers.as_ref().and_then(|covers| covers.as_deref().ok());
-        Self {
-            of: setup.family.concept.name(),
-            size: setup.family.size,
-            vertices: labels.len(),
-            algorithm: setup.algorithm.name(),
-            teacher: if is_built_in { setup.args.teacher.name() } else { "program" },
-            seed: is_built_in.then_some(setup.session.seed),
-            equivalent: learned.is_some(),
-            equivalence_queries: game.counts.equivalence,
-            membership_queries: game.counts.membership,
-            equivalence_bound: digits(&equivalence),
-            membership_bound: digits(&membership),
-            result: learned.map(|it| Summary::of(it, labels)).unwrap_or_default(),
-            tree: game.tree.as_ref().map(describe_tree),
-            minimal_covers: covers.map(names),
-            seconds: setup.session.seconds(),
-            family: setup.family.to_string(),
-            formulas: [equivalence, membership].map(|bound| bound.map_or("", |it| it.formula)),
-        }
+        let Game { setup: Setup { args, session, rules, .. }, labels, played } = game;
+        let is_built_in = args.program.is_empty();
+        let teacher = if is_built_in { args.teacher.name() } else { "program" };
+        let mut fields = GameReport::new(played, teacher, |v| labels.get(v).into());
+        (fields.seed, fields.seconds) = (is_built_in.then_some(session.seed), session.seconds());
+        let result = played.result.as_ref().map(|it| Summary::of(it, labels)).unwrap_or_default();
+        Self { fields, result, family: rules.family }
     }
 }
 
 /// The size of what was learned, with its parts if they are few.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Summary {
     learned_edges: Option<u64>,
     learned_clauses: Option<usize>,
-    #[serde(skip)]
     parts: Vec<String>,
 }
 
@@ -184,20 +119,22 @@ fn queries(asked: u64, bound: Option<&str>, formula: &str) -> String {
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let verb = if self.equivalent { "Learned" } else { "Did not finish learning" };
-        let vertices = counted(self.vertices as u64, "vertex", "vertices");
+        let it = &self.fields;
+        let verb = if it.equivalent { "Learned" } else { "Did not finish learning" };
+        let vertices = counted(it.vertices as u64, "vertex", "vertices");
         writeln!(f, "{verb} the {} of a graph on {vertices}.", self.family)?;
-        row(f, "learner", self.algorithm)?;
-        row(f, "teacher", self.teacher)?;
+        row(f, "learner", it.algorithm)?;
+        row(f, "teacher", it.teacher)?;
         let asked = [
-            ("equivalence queries", self.equivalence_queries, &self.equivalence_bound),
-            ("membership queries", self.membership_queries, &self.membership_bound),
+            ("equivalence queries", it.equivalence_queries, &it.equivalence_bound),
+            ("membership queries", it.membership_queries, &it.membership_bound),
         ];
-        for ((name, count, bound), formula) in asked.into_iter().zip(self.formulas) {
+        for ((name, count, bound), formula) in asked.into_iter().zip(it.formulas) {
             row(f, name, queries(count, bound.as_deref(), formula))?;
         }
-        if let Some(TreeReport { nodes, expanded, refuted, capped, height, winning_guesses }) =
-            &self.tree
+        if let Some(TreeReport {
+            nodes, expanded, refuted, capped, height, winning_guesses, ..
+        }) = &it.tree
         {
             let fates = format!("{expanded} expanded, {refuted} refuted, {capped} capped");
             row(f, "tree nodes", format_args!("{nodes} ({fates}), height {height}"))?;
@@ -207,7 +144,7 @@ impl Display for Report {
             }
         }
         self.result.fmt(f)?;
-        if let Some(covers) = &self.minimal_covers {
+        if let Some(covers) = &it.minimal_covers {
             row(f, "minimal covers", covers.len())?;
             covers.iter().try_for_each(|cover| writeln!(f, "  {}", braced(cover)))?;
         }
