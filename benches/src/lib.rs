@@ -12,6 +12,6 @@ mod table;
 
 pub use baseline::BaselineRun;
 pub use options::Options;
-pub use process::{Run, run, scratch_folder, vsets, vsets_path};
+pub use process::{Run, fastest_of, peer_command, run, scratch_folder, vsets, vsets_path};
 pub use suite::{Instance, write_graph};
 pub use table::{Table, geometric_mean, megabytes, seconds, verdict};

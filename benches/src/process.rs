@@ -69,6 +69,22 @@ pub fn run(command: &mut Command, cap: Duration) -> Result<Run> {
     })
 }
 
+/// Like [`run`], but a command of under two seconds is run three times, and the quickest counts.
+pub fn fastest_of(command: &mut Command, cap: Duration) -> Result<Run> {
+    let mut best = run(command, cap)?;
+    for _ in 0..if best.seconds < 2.0 { 2 } else { 0 } {
+        best = std::cmp::min_by(best, run(command, cap)?, |a, b| a.seconds.total_cmp(&b.seconds));
+    }
+    Ok(best)
+}
+
+/// Runs a `script` of `peers/`. The variable `PYTHON` names the interpreter that has the counters.
+pub fn peer_command(script: &str, args: &[&str]) -> Command {
+    let mut command = Command::new(env::var_os("PYTHON").unwrap_or("python3".into()));
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script)).args(args);
+    command
+}
+
 /// The release binary, which `cargo xtask bench` builds. The variable `VSETS` names another.
 pub fn vsets_path() -> PathBuf {
     let built = || target_folder().join(format!("release/vsets{}", env::consts::EXE_SUFFIX));

@@ -1,15 +1,14 @@
 //! Exact counts beside those of the other counters that are installed.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 use serde_json::Value;
 use vsets_benches::{
-    Instance, Options, Run, Table, geometric_mean, megabytes, run, seconds, verdict, vsets,
-    write_graph,
+    Instance, Options, Run, Table, fastest_of, geometric_mean, megabytes, peer_command, run,
+    seconds, verdict, vsets, write_graph,
 };
 use vsets_graph_core::{Graph, generators};
 
@@ -26,19 +25,11 @@ fn main() -> Result<()> {
     narrow(&options)
 }
 
-/// The quickest of a few runs.
 fn ours(path: &Path, threads: &str) -> Result<Run> {
-    let once = || {
-        run(
-            vsets(&["count", "--json", "--method", "exact", "--threads", threads]).arg(path),
-            OUR_CAP,
-        )
-    };
-    let mut best = once()?;
-    for _ in 0..if best.seconds < 2.0 { 2 } else { 0 } {
-        best = std::cmp::min_by(best, once()?, |a, b| a.seconds.total_cmp(&b.seconds));
-    }
-    Ok(best)
+    fastest_of(
+        vsets(&["count", "--json", "--method", "exact", "--threads", threads]).arg(path),
+        OUR_CAP,
+    )
 }
 
 fn checked(instance: &Instance, threads: &str) -> Result<Run> {
@@ -63,13 +54,6 @@ fn ensure_same(ours: &Value, theirs: &Value, tolerance: f64, what: &str) -> Resu
     Ok(())
 }
 
-/// The runner of the other counters. The variable `PYTHON` names the interpreter that has them.
-fn peer_command(argument: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));
-    command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/peers/count.py")).arg(argument);
-    command
-}
-
 /// The fastest of `peers` and its time. Each gets only as long as the best before it took.
 fn fastest_peer<'a>(
     instance: &Instance,
@@ -81,7 +65,7 @@ fn fastest_peer<'a>(
     let mut best = None;
     for peer in peers {
         let cap = best.map_or(PEER_CAP, |(_, seconds)| Duration::from_secs_f64(seconds));
-        let mut run = run(peer_command(peer).arg(instance.path()?), cap)?;
+        let mut run = run(peer_command("count.py", &[peer]).arg(instance.path()?), cap)?;
         if run.succeeded() {
             // Some of them print a log first.
             run.stdout = run.stdout.lines().last().unwrap_or_default().into();
@@ -93,8 +77,9 @@ fn fastest_peer<'a>(
 }
 
 fn against_peers(options: &Options) -> Result<()> {
-    let installed =
-        run(&mut peer_command("--list"), PEER_CAP).map(|run| run.stdout).unwrap_or_default();
+    let installed = run(&mut peer_command("count.py", &["--list"]), PEER_CAP)
+        .map(|run| run.stdout)
+        .unwrap_or_default();
     let peers: Vec<&str> = installed.split_whitespace().collect();
     let title = match &peers[..] {
         [] => {

@@ -16,6 +16,7 @@ pub mod example_file;
 pub mod failure;
 mod graph_output;
 mod input;
+mod members;
 mod memory;
 mod numbers;
 mod output;

@@ -18,13 +18,13 @@ use crate::{arguments, weights};
 
 #[derive(clap::Args)]
 pub struct QuestionArgs {
-    /// The kind of set
+    /// The kind of set. A maximal or minimal one can gain or lose no member, and may be of any size
     #[arg(long, value_name = "KIND", value_parser = sets())]
     of: Option<Sets>,
-    /// Weigh a set of k vertices by X^k; X is an integer, a decimal or p/q
+    /// Weigh a set of k members by X^k; X is an integer, a decimal or p/q
     #[arg(long, value_name = "X", value_parser = parse_weight, allow_hyphen_values = true)]
     fugacity: Option<Rational>,
-    /// Weigh a set by the product of its vertices' weights, from rows of label and weight
+    /// Weigh a set by the product of its members' weights, from rows of label and weight; for matchings, of two labels and a weight
     #[arg(long, value_name = "FILE", conflicts_with = "fugacity")]
     weights: Option<PathBuf>,
     /// Take the vertex weights from the graph's own file
@@ -79,7 +79,7 @@ fn engine() -> impl TypedValueParser<Value = Engine> {
     })
 }
 
-fn sets() -> impl TypedValueParser<Value = Sets> {
+pub fn sets() -> impl TypedValueParser<Value = Sets> {
     arguments::concept(&Sets::ALL.map(Sets::concept))
         .map(|concept| Sets::from_name(concept.name()).expect("only these are allowed"))
 }
@@ -107,7 +107,7 @@ impl QuestionArgs {
             (Some(sets), _) => Ok(sets),
             (None, None) => Ok(Sets::Covers),
             (None, Some(task)) => Err(Failure::input(format!(
-                "{task} needs --of covers, --of independent-sets or --of cliques, since the answer differs"
+                "{task} needs --of covers, --of independent-sets or another kind, since the answer differs"
             ))),
         }
     }
@@ -178,6 +178,9 @@ impl From<Error> for Failure {
             }
             Error::DoubtedInTime(_) => {
                 Self::no_answer(format!("{error}; a longer --time-limit may help"))
+            }
+            Error::OverBudget(_) => {
+                Self::no_answer(format!("{error}; --method exact goes on regardless"))
             }
             _ if error.is_out_of_reach() => Self::no_answer(error),
             _ => Self::input(error),

@@ -4,11 +4,10 @@ use std::io::Read;
 use std::path::Path;
 
 use vsets_counting::{Rational, Sets, Weights, parse_weight};
-use vsets_graph_core::io::{VertexWeights, read_weights};
+use vsets_graph_core::io::{VertexWeights, read_pair_weights, read_weights};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Input};
-use crate::session::Session;
 
 /// Weights that do not yet belong to a graph.
 pub enum Source {
@@ -25,10 +24,10 @@ impl Source {
         Ok(Self::File { name, bytes })
     }
 
-    /// The weights of this graph's sets. A vertex that is not listed weighs one.
-    pub fn of(&self, input: &Input, sets: Sets, session: &Session) -> Outcome<Weights> {
+    /// The weights of this graph's sets. A member that is not listed weighs one.
+    pub fn of(&self, input: &Input, sets: Sets, note: &dyn Fn(&str)) -> Outcome<Weights> {
         let parse = |text: &str| parse_weight(text).map_err(Failure::input);
-        let (n, one) = (input.labels.len(), || Rational::from_integer(1.into()));
+        let (n, one) = (sets.concept().universe(&input.graph), || Rational::from_integer(1.into()));
         match (self, &input.weights) {
             (Self::Fixed(Weights::Unit) | Self::Graph, Some(VertexWeights::Literals(literals)))
                 if matches!(sets, Sets::Covers | Sets::IndependentSets) =>
@@ -44,6 +43,9 @@ impl Source {
                 "this formula has weights of its own, which go with its covers or independent sets \
                  and with no other weights; remove its `c p weight` lines to ask something else",
             )),
+            (Self::Graph, _) if sets.concept().is_of_edges() => Err(Failure::input(
+                "--file-weights takes the weights of vertices, and a matching needs those of edges; use --weights",
+            )),
             (Self::Graph, Some(VertexWeights::Optional(listed))) => {
                 let mut weights = vec![one(); n];
                 for (v, weight) in listed {
@@ -55,36 +57,70 @@ impl Source {
                 Err(Failure::input("--file-weights: the graph's file has no vertex weights"))
             }
             (Self::Fixed(weights), dropped) => {
-                if dropped.is_some() {
-                    session.note("the vertex weights in the graph's file are ignored; --file-weights uses them");
+                if dropped.is_some() && !sets.concept().is_of_edges() {
+                    note(
+                        "the vertex weights in the graph's file are ignored; --file-weights uses them",
+                    );
                 }
                 Ok(weights.clone())
             }
             (Self::File { name, bytes }, _) => {
-                let listed = listed(name, bytes, input)?.into_iter();
+                let listed = listed(name, bytes, input, sets)?.into_iter();
                 Ok(Weights::PerVertex(listed.map(|it| it.map_or_else(one, |it| it.0)).collect()))
             }
         }
     }
 }
 
-/// The weight and the line of each vertex that a file lists.
-fn listed(name: &str, bytes: &[u8], input: &Input) -> Outcome<Vec<Option<(Rational, u64)>>> {
-    let index = input.labels.index();
-    let rows = read_weights(bytes, |label| index.contains_key(label));
-    let mut listed: Vec<Option<(Rational, u64)>> = vec![None; input.labels.len()];
-    for row in rows.map_err(|error| Failure::Input(error.in_file(name)))? {
-        let fault = |cause: String| Failure::input(format!("{name}:{}: {cause}", row.line));
-        let unknown = || fault(format!("the graph has no vertex {:?}", row.label));
-        let entry = &mut listed[*index.get(row.label.as_str()).ok_or_else(unknown)?];
-        let weight = parse_weight(&row.weight).map_err(|error| fault(error.to_string()))?;
-        if let Some((earlier, line)) = entry.as_ref().filter(|(earlier, _)| *earlier != weight) {
-            let label = &row.label;
-            return Err(fault(format!(
-                "vertex {label:?} already has the weight {earlier}, on line {line}"
-            )));
+/// The weight and the line of each member that a file lists.
+fn listed(
+    name: &str,
+    bytes: &[u8],
+    input: &Input,
+    sets: Sets,
+) -> Outcome<Vec<Option<(Rational, u64)>>> {
+    let (index, is_of_edges) = (input.labels.index(), sets.concept().is_of_edges());
+    let is_label = |label: &str| index.contains_key(label);
+    let rows: Result<Vec<_>, _> = match is_of_edges {
+        true => read_pair_weights(bytes, is_label).map(|rows| {
+            rows.into_iter().map(|it| (it.labels.into(), it.weight, it.line)).collect()
+        }),
+        false => read_weights(bytes, is_label)
+            .map(|rows| rows.into_iter().map(|it| (vec![it.label], it.weight, it.line)).collect()),
+    };
+    let edges = Vec::from_iter(input.graph.edges().take_while(|_| is_of_edges));
+    let mut listed: Vec<Option<(Rational, u64)>> =
+        vec![None; sets.concept().universe(&input.graph)];
+    for (labels, weight, line) in rows.map_err(|error| Failure::Input(error.in_file(name)))? {
+        let fault = |cause: String| Failure::input(format!("{name}:{line}: {cause}"));
+        let vertex = |label: &String| {
+            index
+                .get(label.as_str())
+                .copied()
+                .ok_or_else(|| fault(format!("the graph has no vertex {label:?}")))
+        };
+        let (member, named) = match &labels[..] {
+            [first, second] => {
+                let (u, v, named) = (
+                    vertex(first)?,
+                    vertex(second)?,
+                    format!("edge between {first:?} and {second:?}"),
+                );
+                let edge = edges.binary_search(&(u.min(v), u.max(v)));
+                (
+                    edge.map_err(|_| fault(format!("the graph has no {named}")))?,
+                    format!("the {named}"),
+                )
+            }
+            _ => (vertex(&labels[0])?, format!("vertex {:?}", labels[0])),
+        };
+        let weight = parse_weight(&weight).map_err(|error| fault(error.to_string()))?;
+        if let Some((earlier, line)) =
+            listed[member].as_ref().filter(|(earlier, _)| *earlier != weight)
+        {
+            return Err(fault(format!("{named} already has the weight {earlier}, on line {line}")));
         }
-        *entry = Some((weight, row.line));
+        listed[member] = Some((weight, line));
     }
     Ok(listed)
 }

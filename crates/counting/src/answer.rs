@@ -1,6 +1,6 @@
 //! What a call returns.
 
-use vsets_exact::{Engines, Halt};
+use vsets_exact::{Engines, Halt, rough_duration};
 use vsets_graph_core::Stopped;
 use vsets_sis::{Doubt, Report};
 
@@ -40,11 +40,18 @@ pub enum Error {
     #[error("negative weights are for exact counts only")]
     NegativeWeight,
     /// Marginals and samples need at least one set of positive weight.
-    #[error("there is no such set with a weight above zero")]
+    #[error("the graph has no such set, or none with a weight above zero")]
     NoSets,
-    /// The slides' sampler has no sizes, marginals or exact samples.
-    #[error("the sequential method gives totals only")]
+    /// The slides' sampler has no sizes, marginals or exact samples, and no other kinds of set.
+    #[error("the sequential method gives totals only, of covers, independent sets and cliques")]
     TotalsOnly,
+    /// An exact answer does not fit the budget, and there is no estimator to take its place. It
+    /// comes with the predicted seconds of one core, where there is a prediction.
+    #[error("there is no sound estimate of this, and the exact answer {}", predicted(*.0))]
+    OverBudget(Option<f64>),
+    /// An estimate was asked for where there is no estimator.
+    #[error("there is no sound estimate of this; only an exact answer can be had")]
+    NoEstimator,
     /// An estimate did not pass its checks.
     #[error("no estimate: {0}")]
     Doubted(Doubt),
@@ -56,13 +63,25 @@ pub enum Error {
     Invalid(#[from] vsets_sis::Error),
 }
 
+fn predicted(seconds: Option<f64>) -> String {
+    match seconds {
+        Some(seconds) => format!("is predicted to take {} of one core", rough_duration(seconds)),
+        None => "takes longer than its budget".into(),
+    }
+}
+
 impl Error {
     /// Whether the question is sound, and only its answer is beyond the limits.
     pub fn is_out_of_reach(&self) -> bool {
         use Error::*;
         matches!(
             self,
-            Stopped(_) | OutOfMemory | ComplementTooLarge | Doubted(_) | DoubtedInTime(_)
+            Stopped(_)
+                | OverBudget(_)
+                | OutOfMemory
+                | ComplementTooLarge
+                | Doubted(_)
+                | DoubtedInTime(_)
         )
     }
 

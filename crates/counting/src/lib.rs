@@ -1,5 +1,5 @@
-//! Counts and samples the vertex covers, independent sets and cliques of a graph: exactly where
-//! that is within reach, and otherwise with checked error bars.
+//! Counts, samples and lists the covers, independent sets, cliques, dominating sets and matchings
+//! of a graph: exactly where that is within reach, and otherwise with checked error bars.
 //!
 //! A [`Question`] names a graph, a kind of set and the weights. [`Options`] say whether the
 //! answer must be exact, and a [`Control`] limits, cancels and watches the call. The [`Answer`] is
@@ -9,8 +9,9 @@
 //! | --- | --- |
 //! | [`count`] | The total |
 //! | [`count_by_size`], [`count_of_size`] | The count of each size, or of one |
-//! | [`marginals()`] | Each vertex's chance to be in a random set |
+//! | [`marginals()`], [`marginals_of_size`] | Each vertex's chance to be in a random set |
 //! | [`Sampler`] | Random sets |
+//! | [`Lister`] | Every set |
 //! | [`count_shard`], [`Shard::new`], [`merge`] | A count in parts, for a cluster |
 //!
 //! ```

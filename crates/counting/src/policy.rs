@@ -16,6 +16,8 @@ use crate::question::Question;
 
 /// Under a time limit, an exact answer may be predicted to take this share of it.
 const EXACT_SHARE_OF_TIME_LIMIT: f64 = 0.4;
+/// With no estimate to fall back on, an exact answer gets this many budgets: about as long as one.
+const ALLOWANCE_WITH_NO_ESTIMATOR: f64 = 8.0;
 /// The seconds that [`Method::Estimate`] gives to the lesser components.
 const LESSER_SECONDS: f64 = 0.02;
 /// Components this small are all easy, and are answered as one.
@@ -29,6 +31,8 @@ pub(crate) enum Need {
     Sizes,
     /// So does this. Like samples, it needs weights that make a distribution.
     Marginals,
+    /// These have no estimator.
+    MarginalsOfSize,
     Samples,
 }
 
@@ -47,6 +51,7 @@ pub(crate) struct Policy<'q, 'a> {
     pub control: Cow<'a, Control>,
     question: Question<'q>,
     need: Need,
+    is_estimated: bool,
     /// When the call began, if estimates have a time limit of their own.
     began: Option<Instant>,
 }
@@ -65,19 +70,36 @@ impl<'q, 'a> Policy<'q, 'a> {
         let is_signed = model.has_negative_weight();
         let limit = options.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
         let allowance = if matches!(need, Need::Sizes | Need::Marginals) { 2.0 } else { 1.0 };
+        let is_estimated = question.of.is_estimated() && need != Need::MarginalsOfSize;
+        let has_groups = model.rules().is_some_and(|rules| rules.has_groups());
         let seconds = match options.method {
-            _ if is_signed && matches!(need, Need::Marginals | Need::Samples) => {
+            _ if is_signed
+                && matches!(need, Need::Marginals | Need::MarginalsOfSize | Need::Samples) =>
+            {
                 Err(Error::NegativeWeight)
+            }
+            Method::Auto if !is_signed && !is_estimated => {
+                Ok(ALLOWANCE_WITH_NO_ESTIMATOR * options.exact_seconds)
             }
             Method::Auto if !is_signed => {
                 Ok(allowance * options.exact_seconds.min(EXACT_SHARE_OF_TIME_LIMIT * limit))
             }
             Method::Auto | Method::Exact => Ok(f64::INFINITY),
-            Method::Sequential if need != Need::Total => Err(Error::TotalsOnly),
+            Method::Sequential if need != Need::Total || has_groups => Err(Error::TotalsOnly),
+            _ if !is_estimated => Err(Error::NoEstimator),
             _ if is_signed => Err(Error::NegativeWeight),
             _ => Ok(0.0),
         }?;
-        Ok(Self { model, seconds, options, control, question: *question, need, began })
+        Ok(Self {
+            model,
+            seconds,
+            options,
+            control,
+            question: *question,
+            need,
+            began,
+            is_estimated,
+        })
     }
 
     /// The control of an estimate.
@@ -112,7 +134,10 @@ impl<'q, 'a> Policy<'q, 'a> {
         let solver = self.solver(model, seconds);
         match answer(&solver, model) {
             Ok(found) => Ok(Some((found, solver.engines()))),
-            Err(Halt::Work | Halt::Memory) if seconds.is_finite() => Ok(None),
+            Err(Halt::Work) if !self.is_estimated => {
+                Err(Error::OverBudget(solver.refused_seconds()))
+            }
+            Err(Halt::Work | Halt::Memory) if seconds.is_finite() && self.is_estimated => Ok(None),
             Err(halt) => Err(halt.into()),
         }
     }

@@ -14,7 +14,7 @@ pub struct Question<'a> {
     pub graph: &'a Graph,
     /// The kind of set.
     pub of: Sets,
-    /// The weights of the vertices. Negative ones allow exact counts only.
+    /// The weights of the vertices or, for matchings, of the edges. Negative ones allow exact counts only.
     pub weights: &'a Weights,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Question<'a> {
     }
 
     pub(crate) fn model(&self) -> Result<Model<'a>, Error> {
-        let vertices = self.graph.vertex_count();
+        let vertices = self.of.concept().universe(self.graph);
         match self.weights.listed().filter(|&weights| weights != vertices) {
             Some(weights) => Err(vsets_sis::Error::WeightCount { weights, vertices }.into()),
             None => Ok(self.of.model(self.graph, self.weights)),

@@ -2,20 +2,20 @@
 //! engine, and slice what does not fit the memory.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigInt;
 use vsets_graph_core::Control;
 
 use crate::algebra::{Weight, product};
-use crate::branching;
 use crate::job::{Algebra, Job};
 use crate::meter::{Halt, Meter, TICKS_PER_SECOND};
 use crate::model::{Model, Structure};
+use crate::parts::split;
 use crate::plan::{self, Engine, Plan, Route, Setting};
-use crate::reduce::{self, Reduced};
 use crate::rules::{Case, Cases, Rules, Slice};
 use crate::tuning::*;
+use crate::{branching, pivoting};
 
 /// What an answer may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,26 +85,20 @@ pub(crate) enum Used {
     Slices = 4,
 }
 
-/// A component of what the reductions leave.
-pub(crate) struct Part<'a, A> {
-    pub rules: Rules<'a>,
-    pub weights: Vec<Weight<A>>,
-    /// The node of the whole that each node stands for.
-    pub nodes: Vec<usize>,
-}
-
 /// Answers questions about models, all from one budget.
 pub struct Solver<'a> {
     pub(crate) meter: Meter<'a>,
     engine: Engine,
     used: AtomicU8,
+    /// The bits of the most ticks that a plan over the budget was predicted to take.
+    refused: AtomicU64,
 }
 
 impl<'a> Solver<'a> {
     /// A solver that `control` can stop and watch.
     pub fn new(limits: Limits, control: &'a Control) -> Self {
         let meter = Meter::new(control, limits.seconds * TICKS_PER_SECOND, limits.table_bytes);
-        Self { meter, engine: limits.engine, used: 0.into() }
+        Self { meter, engine: limits.engine, used: 0.into(), refused: 0.into() }
     }
 
     /// The engines that have run so far.
@@ -115,6 +109,11 @@ impl<'a> Solver<'a> {
             sweep: has(Used::Sweep),
             sliced: has(Used::Slices),
         }
+    }
+
+    /// The predicted seconds of the costliest component that was refused, if one was.
+    pub fn refused_seconds(&self) -> Option<f64> {
+        Some(f64::from_bits(self.refused.load(Relaxed)) / TICKS_PER_SECOND).filter(|&it| it > 0.0)
     }
 
     /// The sum, over the solutions, of the product of one of each open item's `weights`.
@@ -138,7 +137,7 @@ impl<'a> Solver<'a> {
                 continue;
             }
             let weights = vec![Weight::of_member(BigInt::from(1)); case.rules.len()];
-            for part in self.split(&case.rules, weights)?.1 {
+            for part in split(&case.rules, weights, self.meter.control)?.1 {
                 let plan = self.plan(&part.rules, &part.weights, 1)?;
                 (ticks, bytes) = (ticks + plan.ticks, plan.bytes.max(bytes));
             }
@@ -159,6 +158,19 @@ impl<'a> Solver<'a> {
     /// Whether small things may skip the reductions and the plan.
     pub(crate) fn takes_shortcuts(&self) -> bool {
         self.meter.budget > 0.0 && self.engine == Engine::Best
+    }
+
+    /// The number of solutions that take each number of the `items`, if that is found at once.
+    pub(crate) fn tiny_by_size(&self, rules: &Rules<'_>, items: usize) -> Option<Vec<u64>> {
+        let counts = match rules.has_groups() {
+            true if rules.variables().nth(items).is_some() => None,
+            true => pivoting::tiny_by_size(
+                rules,
+                &Meter::new(self.meter.control, TINY_TICKS, usize::MAX),
+            ),
+            false => branching::tiny_by_size(rules),
+        };
+        counts.inspect(|_| self.note(Used::Branching))
     }
 
     /// A solver with the same control and engine, and with limits of its own.
@@ -199,7 +211,7 @@ impl<'a> Solver<'a> {
         if rules.len() <= A::MAX_UNPLANNED && self.takes_shortcuts() {
             return self.count_part(depth, rules, &weights);
         }
-        let (factor, parts) = self.split(rules, weights)?;
+        let (factor, parts) = split(rules, weights, self.meter.control)?;
         // The largest goes first, as it is the one most likely to be refused.
         let counts = parts.iter().rev().map(|part| {
             self.count_part(depth, &part.rules, &part.weights).map_err(|halt| match halt {
@@ -208,28 +220,6 @@ impl<'a> Solver<'a> {
             })
         });
         Ok(product(counts.collect::<Result<Vec<A>, _>>()?).times(&factor))
-    }
-
-    /// The count is this factor times the counts of these parts. The largest comes last.
-    pub(crate) fn split<'r, A: Algebra>(
-        &self,
-        rules: &'r Rules<'_>,
-        weights: Vec<Weight<A>>,
-    ) -> Result<(A, Vec<Part<'r, A>>), Halt> {
-        let Reduced { nodes, weights, factor } =
-            reduce::exactly(rules, weights, self.meter.control)?;
-        let rest = rules.borrowed().keep(&nodes);
-        let mut components: Vec<_> = rest.graph().components().collect();
-        if components.len() == 1 && nodes.len() <= MAX_CACHED_NODES {
-            return Ok((factor, vec![Part { rules: rest, weights, nodes }]));
-        }
-        components.sort_by_key(Vec::len);
-        let part = |members: Vec<usize>| Part {
-            rules: rest.induced(&members),
-            weights: members.iter().map(|&v| weights[v].clone()).collect(),
-            nodes: members.iter().map(|&v| nodes[v]).collect(),
-        };
-        Ok((factor, components.into_iter().map(part).collect()))
     }
 
     /// The plan for a part, if one is within the budget. This many `searchers` each look for it.
@@ -250,7 +240,12 @@ impl<'a> Solver<'a> {
             Setting { profile, engine: self.engine, budget, memory_limit, searchers, control };
         let plan = plan::plan(rules, &setting);
         self.meter.spend::<f64>(plan.search_ticks as u64)?;
-        if plan.ticks > budget { Err(Halt::Work) } else { Ok(plan) }
+        if plan.ticks > budget {
+            // Positive floats order as their bits do.
+            self.refused.fetch_max(plan.ticks.to_bits(), Relaxed);
+            return Err(Halt::Work);
+        }
+        Ok(plan)
     }
 
     /// Counts a part. If that needs slices and the algebra gains nothing by them, it names a pivot.
@@ -271,7 +266,7 @@ impl<'a> Solver<'a> {
             }
         }
         let pivot =
-            plan.pivots.first().copied().or((rules.len() > 0).then_some(0)).ok_or(Halt::Memory)?;
+            plan.pivots.first().copied().or(rules.variables().next()).ok_or(Halt::Memory)?;
         drop(plan);
         if !A::SLICES {
             return Err(Halt::Slice(pivot));
@@ -328,8 +323,7 @@ impl<'a> Solver<'a> {
             for Case { taken, open, rules } in
                 indices.filter(|&it| wanted(it)).map(|it| cases.case(it))
             {
-                if are_alike && let Some(counts) = branching::tiny_by_size(&rules) {
-                    self.note(Used::Branching);
+                if are_alike && let Some(counts) = self.tiny_by_size(&rules, open.len()) {
                     of_size[taken.len()..].iter_mut().zip(counts).for_each(|(sum, it)| *sum += it);
                 } else {
                     let count =

@@ -3,7 +3,6 @@
 use std::f64::consts::LN_2;
 
 use num_bigint::BigInt;
-use vsets_graph_core::bounds::ln_upper_bound;
 use vsets_graph_core::log_space::ln_sum;
 
 use crate::algebra::circuit::{GATE_BYTES, Wire};
@@ -12,8 +11,8 @@ use crate::branching::{self, Style};
 use crate::meter::{Halt, Meter};
 use crate::plan::{Plan, Profile, Route};
 use crate::rules::Rules;
-use crate::sweep;
 use crate::tuning::{HEAP_VALUE_BYTES, MAX_UNPLANNED_NODES, MIN_THREADED_TICKS, TICKS_PER_GATE};
+use crate::{pivoting, sweep};
 
 /// A [`Semiring`] in which answers are wanted. An empty `impl` will do for one of your own.
 pub trait Algebra: Semiring {
@@ -25,8 +24,8 @@ pub trait Algebra: Semiring {
 
     /// What the planner must know of these weights.
     #[doc(hidden)]
-    fn profile(_rules: &Rules<'_>, weights: &[Weight<Self>]) -> Profile {
-        Profile::new(Style::of(weights), size_of::<Self>())
+    fn profile(rules: &Rules<'_>, weights: &[Weight<Self>]) -> Profile {
+        Profile::new(Style::of(rules, weights), size_of::<Self>())
     }
 
     /// Runs an engine, in whatever numbers are quickest.
@@ -56,6 +55,9 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub(crate) fn run<R: Semiring>(self, weights: &[Weight<R>]) -> Result<R, Halt> {
         self.in_pool(R::THREADED, |threaded| match &self.plan.route {
+            Route::Branching if self.rules.has_groups() => {
+                pivoting::count(self.rules, weights, threaded, self.meter)
+            }
             Route::Branching => branching::count(self.rules.graph(), weights, threaded, self.meter),
             Route::Sweep(tree) => sweep::count(tree, weights, self.meter),
         })
@@ -102,7 +104,7 @@ pub(crate) fn ln_bound<R>(
         .zip(ln_outside.clone())
         .map(|(weight, outside)| ln_magnitude(&weight.inside).max(0.0) - outside)
         .collect();
-    ln_outside.sum::<f64>() + ln_upper_bound(rules.graph(), &ln_ratios)
+    ln_outside.sum::<f64>() + rules.ln_upper_bound(&ln_ratios)
 }
 
 /// One bit is for the sign, and half of one is far more than rounding can have lost.
@@ -118,9 +120,9 @@ fn heap_integer_bytes(words: usize) -> usize {
 impl Algebra for Wire {
     const SLICES: bool = false;
 
-    fn profile(_: &Rules<'_>, weights: &[Weight<Self>]) -> Profile {
+    fn profile(rules: &Rules<'_>, weights: &[Weight<Self>]) -> Profile {
         let bytes_per_tick = GATE_BYTES as f64 / TICKS_PER_GATE;
-        Profile { bytes_per_tick, ..Profile::new(Style::of(weights), GATE_BYTES) }
+        Profile { bytes_per_tick, ..Profile::new(Style::of(rules, weights), GATE_BYTES) }
     }
 }
 
@@ -129,7 +131,7 @@ impl Algebra for BigInt {
         let needed = words_for(ln_bound(rules, weights, ln_magnitude));
         let fixed = [1, 2, 3, 4, 6, 8, 16].into_iter().find(|&fixed| fixed >= needed);
         let value_bytes = fixed.map_or(heap_integer_bytes(needed), |words| 8 * words);
-        Profile { words: fixed, ..Profile::new(Style::of(weights), value_bytes) }
+        Profile { words: fixed, ..Profile::new(Style::of(rules, weights), value_bytes) }
     }
 
     fn run(job: Job<'_>, weights: &[Weight<Self>]) -> Result<Self, Halt> {
@@ -157,7 +159,7 @@ impl Algebra for Polynomial<BigInt> {
         let terms = (ln_bound / LN_2 / 3.0).min(rules.len() as f64 / 4.0) as usize;
         let term_bytes = fixed.map_or(heap_integer_bytes(needed), |words| 8 * words);
         let value_bytes = HEAP_VALUE_BYTES + terms.min(max_degree) * term_bytes;
-        Profile { words: fixed, ..Profile::new(Style::of(weights), value_bytes) }
+        Profile { words: fixed, ..Profile::new(Style::of(rules, weights), value_bytes) }
     }
 
     fn run(job: Job<'_>, weights: &[Weight<Self>]) -> Result<Self, Halt> {

@@ -1,4 +1,4 @@
-//! Solves a model of variables and conflicts exactly, in any algebra.
+//! Solves a model of variables, conflicts and clauses exactly, in any algebra.
 //!
 //! A [`Model`] has [`Rules`] that say which variables may be taken together, and [`Weights`]. A
 //! [`Solver`] reduces it, splits it into components, plans each, and runs the best engine, in
@@ -11,6 +11,7 @@
 //! | [`Solver::by_size`], [`Solver::of_size`] | Polynomials |
 //! | [`Solver::marginals`] | Floats that remember their terms |
 //! | [`Sampler`] | A recording of the operations |
+//! | [`Lister`] | The same, or a search |
 //! | [`Solver::share`], [`Piece::merge`] | Polynomials or integers, for a part of the slices |
 //! | [`Solver::solve`] | Your own |
 //!
@@ -22,8 +23,11 @@ mod answers;
 mod branching;
 mod driver;
 mod job;
+mod listing;
 mod meter;
 mod model;
+mod parts;
+mod pivoting;
 mod plan;
 mod reduce;
 mod rules;
@@ -39,12 +43,13 @@ pub use algebra::{Semiring, Weight};
 pub use answers::{Piece, Sampler, Share};
 pub use driver::{Cost, Engines, Limits, Solver};
 pub use job::Algebra;
-pub use meter::Halt;
+pub use listing::Lister;
+pub use meter::{Halt, rough_duration};
 pub use model::{Members, Model};
 pub use num_bigint::BigInt;
 pub use plan::Engine;
 pub use reduce::{Reduced, reduce_in_logarithms};
-pub use rules::{Case, Cases, Rules};
+pub use rules::{Case, Cases, Group, Rules, Takes};
 pub use scale::Sizing;
 pub use vsets_graph_core as graph_core;
 pub use weights::{WeightError, Weights, parse_weight, weight_from_f64};

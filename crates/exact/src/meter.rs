@@ -99,7 +99,7 @@ impl<'a> Meter<'a> {
         if ticks > task.predicted - self.spent().saturating_sub(task.first_tick) as f64 {
             let stage = format!(
                 "counting exactly: predicted {} of one core, {:.0} MB",
-                rough_duration(ticks),
+                rough_duration(ticks / TICKS_PER_SECOND),
                 (bytes.min(self.memory_limit as f64) / 1e6).ceil()
             );
             *task = Task { stage: Some(stage), first_tick: self.spent(), predicted: ticks };
@@ -112,8 +112,9 @@ impl<'a> Meter<'a> {
     }
 }
 
-fn rough_duration(ticks: f64) -> String {
-    match ticks / TICKS_PER_SECOND {
+/// A predicted time in words, as rough as it deserves.
+pub fn rough_duration(seconds: f64) -> String {
+    match seconds {
         seconds @ ..120.0 => format!("{seconds:.1} s"),
         seconds @ ..7200.0 => format!("{:.0} minutes", seconds / 60.0),
         seconds @ ..2e5 => format!("{:.0} hours", seconds / 3600.0),

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_traits::{One, Signed, Zero};
 use vsets_graph_core::VertexSet;
+use vsets_graph_core::log_space::ln_sum;
 
 use crate::algebra::Weight;
 use crate::algebra::fraction::{Rational, ln_of, product_of};
@@ -66,12 +67,15 @@ impl<'a> Model<'a> {
             choices.extend(outside.is_zero().then_some((v, true)));
             choices.extend(inside.is_zero().then_some((v, false)));
         }
-        if choices.is_empty() {
+        if choices.is_empty() && !rules.has_groups() {
             return model;
         }
         let Some(Slice { taken, open }) = Slice::whole(rules).deciding(rules, choices) else {
             return Self { constant: Rational::zero(), ..model.part(&[]) };
         };
+        if open.len() == rules.len() {
+            return model;
+        }
         let mut is_member = vec![Some(members == Members::Left); items];
         open.iter().filter(|&&v| v < items).for_each(|&v| is_member[v] = None);
         (taken.iter().filter(|&&v| v < items))
@@ -176,6 +180,21 @@ impl<'a> Model<'a> {
             inside - outside
         };
         ((0..self.items.len()).map(ln_odds).collect(), ln_factor)
+    }
+
+    /// Logarithms between which that of the total lies, up to rounding, from greedy passes. No
+    /// weight may be negative.
+    pub fn ln_bounds(&self) -> [f64; 2] {
+        let (ln_odds, ln_factor) = self.ln_weights();
+        let of_case = |Case { taken, open, rules }| {
+            let (ln_taken, ln_open) = (
+                taken.iter().map(|&v| ln_odds[v]).sum::<f64>(),
+                Vec::from_iter(open.iter().map(|&v| ln_odds[v])),
+            );
+            [rules.ln_lower_bound(&ln_open), rules.ln_upper_bound(&ln_open)].map(|ln| ln + ln_taken)
+        };
+        let bounds: Vec<_> = (0..self.case_count()).map(|case| of_case(self.case(case))).collect();
+        [0, 1].map(|end| ln_factor + ln_sum(bounds.iter().map(|bounds| bounds[end])))
     }
 
     /// The set of the solution that takes these open variables.

@@ -6,6 +6,7 @@
 use vsets_graph_core::Control;
 
 use crate::branching::{self, Style};
+use crate::pivoting;
 use crate::rules::Rules;
 use crate::sweep::{self, Found, Search, Tree};
 use crate::tuning::*;
@@ -26,6 +27,7 @@ pub enum Engine {
 }
 
 pub(crate) enum Route {
+    /// On variables or, if there are groups, on clauses.
     Branching,
     Sweep(Box<Tree>),
 }
@@ -87,13 +89,16 @@ impl Setting<'_> {
         let (graph, Profile { style, value_bytes, bytes_per_tick, .. }) =
             (rules.graph(), self.profile);
         let probes = BRANCHING_PROBES[usize::from(rules.len() > 64)];
-        let (mut ticks, search_ticks) = branching::predict(graph, style, probes);
+        let (mut ticks, search_ticks) = match rules.has_groups() {
+            true => pivoting::predict(rules),
+            false => branching::predict(graph, style, probes),
+        };
         if self.engine == Engine::Sweep {
             ticks = f64::INFINITY;
         } else if style == Style::Weighted {
             ticks *= (1 + value_bytes / BYTES_PER_SLOWDOWN) as f64;
         }
-        let pivots = graph.vertices().max_by_key(|&v| graph.degree(v)).into_iter().collect();
+        let pivots = rules.variables().max_by_key(|&v| graph.degree(v)).into_iter().collect();
         let bytes = ticks.min(f64::MAX) * bytes_per_tick;
         Plan { ticks, bytes, pivots, search_ticks, ..Plan::trivial(self.profile) }
     }
@@ -125,12 +130,12 @@ impl Setting<'_> {
 
 /// The best plan found for connected rules.
 pub(crate) fn plan(rules: &Rules<'_>, setting: &Setting<'_>) -> Plan {
-    let (graph, n) = (rules.graph(), rules.len() as f64);
+    let n = rules.len() as f64;
     let mut best = setting.branching(rules);
     if best.ticks < MIN_SEARCH_PER_NODE * n || setting.engine == Engine::Branching {
         return best;
     }
-    let mut search = Search::new(best.search_ticks);
+    let mut search = Search::new(rules, best.search_ticks);
     let (mut last_gain, mut flat) = (0.0, false);
     for round in 0.. {
         let patience =
@@ -145,7 +150,7 @@ pub(crate) fn plan(rules: &Rules<'_>, setting: &Setting<'_>) -> Plan {
             break;
         };
         let ceiling = best.ticks.min(setting.budget * MAX_GAIN);
-        for found in search.round(graph, round, max_ticks, ceiling, setting.control) {
+        for found in search.round(round, max_ticks, ceiling, setting.control) {
             let (ticks, bytes) = setting.sweep(&found);
             if ticks < REAL_GAIN * best.ticks {
                 last_gain = search.spent;

@@ -2,7 +2,8 @@
 //!
 //! Finding the folds looks at the graph alone and takes near-linear time. Applying them is then
 //! a matter of arithmetic, in any number type. Leaves and twins between them dissolve every
-//! forest, every cograph and, more generally, every distance-hereditary graph.
+//! forest, every cograph and, more generally, every distance-hereditary graph. Twins are in the
+//! same groups, and a leaf may hang on a group of two.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -13,7 +14,7 @@ use vsets_graph_core::log_space::ln_add;
 use vsets_graph_core::{Control, Graph, Stopped, random};
 
 use crate::algebra::{Semiring, Weight, product};
-use crate::rules::Rules;
+use crate::rules::{Rules, Takes};
 use crate::tuning::{MAX_BUSHY_HEIGHT, MAX_EXACT_MASS};
 
 /// Testing that a neighbourhood is a clique takes time quadratic in its size.
@@ -27,6 +28,13 @@ enum Fold {
         of: usize,
         heavy: bool,
     },
+    /// Its one neighbour is a group of two that needs a member. The group goes with it.
+    Pair {
+        of: usize,
+        takes: Takes,
+    },
+    /// A group that no longer restricts anything.
+    Spent,
     /// The same neighbours as another vertex, apart from each other.
     Twin {
         of: usize,
@@ -55,7 +63,7 @@ pub(crate) fn exactly<R: Semiring>(
     let mut weights: Vec<_> = weights.into_iter().map(Some).collect();
     let mut factors = Vec::new();
     let mut heavy_leaves: FxHashMap<usize, Vec<Weight<R>>> = FxHashMap::default();
-    for (v, fold) in Search::new(rules.graph(), false).run() {
+    for (v, fold) in Search::new(rules, false).run() {
         control.check()?;
         let gone = weights[v].take().expect("a vertex is folded once");
         let gone = with_leaves(gone, heavy_leaves.remove(&v), control);
@@ -69,6 +77,15 @@ pub(crate) fn exactly<R: Semiring>(
                 outside: kept.outside.times(&gone.free()),
                 inside: kept.inside.times(&gone.outside),
             }),
+            Fold::Pair { of, takes } => update(of, &|kept| Weight {
+                outside: kept.outside.times(&gone.inside),
+                inside: kept.inside.times(&if takes.allows_one() {
+                    gone.outside.clone()
+                } else {
+                    gone.free()
+                }),
+            }),
+            Fold::Spent => {}
             // The merged vertex is inside when either twin is.
             Fold::Twin { of, adjacent } => update(of, &|kept| {
                 let beside_kept = if adjacent { gone.outside.clone() } else { gone.free() };
@@ -110,15 +127,19 @@ fn with_leaves<R: Semiring>(
 /// logarithm of each variable's positive weight when taken. The factor is a logarithm too.
 pub fn reduce_in_logarithms(rules: &Rules<'_>, mut weights: Vec<f64>) -> Reduced<f64, f64> {
     let graph = rules.graph();
+    if rules.has_groups() {
+        return Reduced { nodes: graph.vertices().collect(), weights, factor: 0.0 };
+    }
     let mut remains = vec![true; graph.vertex_count()];
     let mut factor = 0.0;
-    for (v, fold) in Search::new(graph, true).run() {
+    for (v, fold) in Search::new(rules, true).run() {
         remains[v] = false;
         let free = ln_add(0.0, weights[v]);
         match fold {
             Fold::Twin { of, adjacent } => {
                 weights[of] = ln_add(weights[of] + if adjacent { 0.0 } else { free }, weights[v]);
             }
+            Fold::Pair { .. } | Fold::Spent => unreachable!("there are no groups"),
             // The vertex is free unless one neighbour, and never more, is inside.
             Fold::Isolated | Fold::Leaf { .. } | Fold::Simplicial => {
                 factor += free;
@@ -131,6 +152,7 @@ pub fn reduce_in_logarithms(rules: &Rules<'_>, mut weights: Vec<f64>) -> Reduced
 }
 
 struct Search<'a> {
+    rules: &'a Rules<'a>,
     graph: &'a Graph,
     may_divide: bool,
     states: Vec<State>,
@@ -154,7 +176,8 @@ struct State {
 }
 
 impl<'a> Search<'a> {
-    fn new(graph: &'a Graph, may_divide: bool) -> Self {
+    fn new(rules: &'a Rules<'a>, may_divide: bool) -> Self {
+        let graph = rules.graph();
         let mut random = random::stream(0, &[]);
         let keys: Vec<u64> = graph.vertices().map(|_| random.next_u64()).collect();
         let state = |v: usize| State {
@@ -171,7 +194,15 @@ impl<'a> Search<'a> {
             graph.vertices().partition(|&v| graph.degree(v) < 2);
         queue.extend(inner);
         let states = graph.vertices().map(state).collect();
-        Self { graph, may_divide, states, seen: FxHashMap::default(), queue, folds: Vec::new() }
+        Self {
+            rules,
+            graph,
+            may_divide,
+            states,
+            seen: FxHashMap::default(),
+            queue,
+            folds: Vec::new(),
+        }
     }
 
     fn run(mut self) -> Vec<(usize, Fold)> {
@@ -196,9 +227,18 @@ impl<'a> Search<'a> {
 
     fn find_fold(&mut self, v: usize) -> Option<Fold> {
         let State { key, signature, degree, .. } = self.states[v];
-        if degree < 2 {
-            match self.live_neighbors(v).next() {
+        if let Some(takes) = self.rules.takes(v) {
+            return self.fold_group(v, takes);
+        } else if degree < 2 {
+            let neighbor = self.live_neighbors(v).next();
+            match neighbor {
                 None => return Some(Fold::Isolated),
+                Some(group) if let Some(takes) = self.rules.takes(group) => {
+                    if let Some(fold) = self.fold_group(group, takes) {
+                        self.remove(group, fold);
+                        return None;
+                    }
+                }
                 Some(of) if self.may_merge(v, of) => return Some(Fold::Leaf { of, heavy: false }),
                 Some(of) if self.states[v].height < MAX_BUSHY_HEIGHT => {
                     return Some(Fold::Leaf { of, heavy: true });
@@ -214,11 +254,29 @@ impl<'a> Search<'a> {
                 && self.may_merge(v, of)
                 && self.are_twins(v, of, adjacent)
             {
+                let excludes = |u| self.rules.takes(u).is_some_and(Takes::allows_one);
+                let adjacent =
+                    adjacent || self.rules.has_groups() && self.live_neighbors(v).any(excludes);
                 return Some(Fold::Twin { of, adjacent });
             }
             self.seen.insert(signature, v as u32);
         }
         None
+    }
+
+    /// Folds one member of a group of two into the other, if it has no other neighbour.
+    fn fold_group(&mut self, group: usize, takes: Takes) -> Option<Fold> {
+        if self.states[group].degree != 2 {
+            return (self.states[group].degree < 2 && !takes.needs_one()).then_some(Fold::Spent);
+        }
+        let mut members: Vec<usize> = self.live_neighbors(group).collect();
+        members.sort_by_key(|&v| self.states[v].degree);
+        let (v, of) = (members[0], members[1]);
+        (self.states[v].degree == 1 && self.may_merge(v, of)).then(|| {
+            let leaf = Fold::Leaf { of, heavy: false };
+            self.remove(v, if takes.needs_one() { Fold::Pair { of, takes } } else { leaf });
+            Fold::Spent
+        })
     }
 
     fn is_simplicial(&self, v: usize) -> bool {
@@ -238,7 +296,7 @@ impl<'a> Search<'a> {
 
     fn remove(&mut self, v: usize, fold: Fold) {
         self.states[v].live = false;
-        if let Fold::Leaf { of, .. } | Fold::Twin { of, .. } = fold {
+        if let Fold::Leaf { of, .. } | Fold::Pair { of, .. } | Fold::Twin { of, .. } = fold {
             let State { mass, height, .. } = self.states[v];
             self.states[of].mass += mass;
             self.states[of].height = self.states[of].height.max(height.saturating_add(1));

@@ -8,9 +8,9 @@ use vsets_graph_core::{Control, Graph, generators, random};
 
 use crate::algebra::{Gradient, Polynomial, Semiring, Weight, Wrapping, ln_magnitude, product};
 use crate::meter::Meter;
-use crate::rules::Rules;
-use crate::sweep::{Attempt, Strategy, Tree};
-use crate::{branching, reduce, sweep};
+use crate::rules::{Group, Rules, Slice, Takes};
+use crate::sweep::{Attempt, Skeleton, Strategy, Tree};
+use crate::{branching, pivoting, reduce, sweep};
 
 pub(crate) type Number = Wrapping<4>;
 
@@ -71,6 +71,13 @@ pub(crate) fn connected(n: usize, p: f64, seed: u64) -> Graph {
 }
 
 pub(crate) fn trees(graph: &Graph, seed: u64) -> Vec<Tree> {
+    trees_of(&Rules::new(Cow::Borrowed(graph)), seed)
+}
+
+fn trees_of(rules: &Rules<'_>, seed: u64) -> Vec<Tree> {
+    let skeleton = rules.has_groups().then(|| Skeleton::new(rules));
+    let skeleton = skeleton.as_ref();
+    let graph = skeleton.map_or(rules.graph(), |skeleton| &skeleton.graph);
     let front: Vec<usize> = graph.components().flatten().collect();
     let strategies = [
         Strategy::FewestNeighbors,
@@ -81,9 +88,17 @@ pub(crate) fn trees(graph: &Graph, seed: u64) -> Vec<Tree> {
         Strategy::TurnedFront(2),
     ];
     let tree = |strategy| {
-        let attempt =
-            Attempt { strategy, seed, front: &front, ceiling: 1e5, to_beat: 0.0, max_ticks: 1e9 };
-        Some(attempt.run(graph, &Control::default()).0?.tree)
+        let attempt = Attempt {
+            rules,
+            skeleton,
+            strategy,
+            seed,
+            front: &front,
+            ceiling: 1e5,
+            to_beat: 0.0,
+            max_ticks: 1e9,
+        };
+        Some(attempt.run(&Control::default()).0?.tree)
     };
     strategies.into_iter().filter_map(tree).collect()
 }
@@ -230,4 +245,54 @@ fn branching_carries_the_right_marginals() {
                 .all(|v| (found.with_vertex[&v] / expected.with_vertex[&v] - 1.0).abs() < 1e-12)
         );
     }
+}
+
+/// Connected rules with conflicts and all kinds of group, mostly between nearby variables.
+fn grouped(n: usize, seed: u64) -> Option<Rules<'static>> {
+    let mut random = random::stream(seed, &[1]);
+    let mut near =
+        |v: usize| v.saturating_sub(random.random_range(1..2 + seed as usize % 9)) >> (seed % 2);
+    let groups: Vec<_> = (1..n)
+        .map(|v| {
+            let takes = [Takes::AtLeastOne, Takes::AtMostOne, Takes::AtLeastOne, Takes::ExactlyOne]
+                [(v * v + seed as usize) % 7 % 4];
+            Group { takes, members: [v, near(v), near(v)], home: (v % 3 == 0).then_some(v) }
+        })
+        .filter(|group| group.members[0] % 5 != 1)
+        .collect();
+    let rules = Rules::with_groups(n, (5..n).step_by(5).map(|v| (v, near(v))), groups);
+    let rules = rules.induced(&Slice::whole(&rules).deciding(&rules, [])?.open);
+    Some(rules.induced(&rules.graph().components().max_by_key(Vec::len)?))
+}
+
+#[test]
+fn the_engines_agree_on_groups_however_the_tree_forks() {
+    let (mut solved, mut forked) = (0, 0);
+    for seed in 0..300 {
+        let Some(rules) = grouped(10 + seed as usize % 36, seed).filter(Rules::has_groups) else {
+            continue;
+        };
+        let mut weights = narrowed(&weightings(rules.len(), seed)[seed as usize % 4]);
+        rules.groups().for_each(|(group, _)| weights[group] = Weight::of_member(Number::one()));
+        let count = |weights: &[_]| {
+            with_meter(|meter| pivoting::count(&rules, weights, false, meter)).unwrap()
+        };
+        let (expected, v) = (count(&weights), rules.variables().last().unwrap());
+        let mut forced = weights.clone();
+        forced[v].outside = Number::zero();
+        solved += usize::from(!expected.is_zero());
+        for (mut tree, index) in trees_of(&rules, seed).into_iter().zip(0..) {
+            tree.forks.iter_mut().for_each(|forks| *forks |= index % 2 == 0);
+            forked += usize::from(tree.forks.contains(&true));
+            for count in
+                with_meter(|meter| sweep::count_for_each_hub_degree(&tree, &weights, meter))
+            {
+                assert_eq!(count, Ok(expected), "seed {seed}");
+            }
+            let (total, parts) =
+                with_meter(|meter| sweep::count_with_marginals(&tree, &weights, meter)).unwrap();
+            assert_eq!((total, parts[v]), (expected, count(&forced)), "seed {seed}");
+        }
+    }
+    assert!(solved > 100 && forked > 300, "{solved} {forked}");
 }

@@ -23,6 +23,8 @@ pub const MIN_THREADED_TICKS: f64 = 1e6;
 pub const MAX_UNPLANNED_NODES: usize = 12;
 /// The same holds up to this size if all weights are alike.
 pub const MAX_TINY_NODES: usize = 32;
+/// With groups, that is tried for this long.
+pub const TINY_TICKS: f64 = 1e5;
 /// A larger part is always renumbered breadth first, which keeps neighbours close in memory.
 pub const MAX_CACHED_NODES: usize = 1 << 14;
 /// No variable absorbs more than this many others one by one in exact arithmetic. Folding a long
@@ -53,6 +55,8 @@ pub const SLICE_SHARES: [f64; 2] = [0.65, 0.4];
 pub const MIN_SHARED_TICKS: f64 = 2e6;
 /// Slices of branching cost nothing extra, and many of them even out bad guesses at their work.
 pub const BRANCHING_SLICES_PER_SHARE: usize = 48;
+/// Those of rules with groups are each planned again, so there are fewer.
+pub const SLICES_PER_SHARE: usize = 8;
 
 // The search for a plan.
 
@@ -112,12 +116,20 @@ pub const FRONT_MEMORY: f64 = 0.85;
 pub const MAX_COUNTED_DEGREE: usize = 48;
 /// A side branch of up to this many nodes costs less as part of the main chain.
 pub const MAX_INLINE_SUBTREE: usize = 3;
+/// Each shared group multiplies the states by about this much: it is unmet in most of them.
+pub const STATES_PER_SHARED_GROUP: f64 = 1.6;
+/// Setting up a side branch costs as much as this many states.
+pub const FORK_STATES: f64 = 200.0;
+/// A variable with more neighbours ahead is a hub. These are tried in turn until the keys fit.
+pub const HUB_DEGREES: [usize; 4] = [usize::MAX, 64, 16, 0];
 /// The longest key, in words. Longer ones would be of sweeps that never end.
 pub const MAX_KEY_WORDS: usize = 8;
 /// The most ancestors that a subtree may touch: a key holds them, its root and an inlined branch.
 pub const MAX_SEPARATOR: usize = 64 * MAX_KEY_WORDS - 1 - MAX_INLINE_SUBTREE;
 /// One more step of a tree is worth measuring for each this many of its states.
 pub const STATES_PER_SAMPLE: f64 = 8e4;
+/// The partial unions that are followed to predict the states of rules with groups.
+pub const UNION_PROBES: usize = 12;
 /// Below this many states the tree's own guess is good enough.
 pub const TRUSTED_GUESS: f64 = 256.0;
 /// Nothing with more states is within reach, so there is no need to know how many.
@@ -147,6 +159,12 @@ pub const MAX_NARROW_BYTES: f64 = 600.0;
 pub const TICKS_PER_GATE: f64 = 22.0;
 /// The random paths that predict branching on one word, and on more.
 pub const BRANCHING_PROBES: [usize; 2] = [4, 12];
+/// The nodes at each depth that predict branching on clauses.
+pub const PIVOTING_PROBES: usize = 24;
+/// Its rows of bits take memory quadratic in the nodes.
+pub const MAX_PIVOTING_NODES: usize = 20_000;
+/// Larger sparse rules have far too many solutions for it.
+pub const MAX_SPARSE_PIVOTING_NODES: usize = 1000;
 /// Branching's work grows about as this power of the number of solutions.
 pub const WORK_EXPONENT: f32 = 0.6;
 /// A path that is this unlikely shows that branching is out of any reach.

@@ -13,7 +13,7 @@ use crate::question_args::{self, QuestionArgs, outcome};
 use crate::session::Session;
 use crate::{count_text, output, watchdog};
 
-/// Count the vertex covers, independent sets or cliques of a graph
+/// Count the covers, independent sets, cliques, dominating sets or matchings of a graph
 ///
 /// The count is exact where that takes up to about 5 seconds, and otherwise an estimate with an
 /// interval; the output says which. Covers are counted unless --of says otherwise. They are the
@@ -25,7 +25,7 @@ pub struct Args {
     /// Count the sets of each size
     #[arg(long, conflicts_with = "size")]
     by_size: bool,
-    /// Count only the sets of K vertices
+    /// Count only the sets of K members
     #[arg(long, value_name = "K")]
     size: Option<usize>,
     /// Draw the counts by size, or else an estimate's importance weights, as SVG
@@ -78,7 +78,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     };
     match graphs {
         Graphs::One(input) => {
-            let weights = weights.of(&input, sets, session)?;
+            let weights = weights.of(&input, sets, &|note| session.note(note))?;
             let question = Question::new(&input.graph, sets).weighted(&weights);
             match args.shard {
                 Some(share) => {
@@ -90,7 +90,8 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         Graphs::Many(stream) => {
             let options = options.shared_by(rayon::current_num_threads());
             question_args::answer_each(stream, |input, out| {
-                let (started, weights) = (Instant::now(), weights.of(&input, sets, session)?);
+                let (started, weights) =
+                    (Instant::now(), weights.of(&input, sets, &|note| session.note(note))?);
                 let question = Question::new(&input.graph, sets).weighted(&weights);
                 let mut report = CountReport::new(&question, scope, &options, &session.control)?;
                 (report.seconds, report.subject.line) =

@@ -5,32 +5,40 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use vsets_counting::report::MarginalsReport;
 use vsets_counting::{Options, Question, Sets};
-use vsets_graph_core::Labels;
 
 use crate::failure::Outcome;
 use crate::input::{GraphArgs, Graphs, Input};
-use crate::output::{self, shown};
 use crate::question_args::{self, QuestionArgs, outcome};
 use crate::session::Session;
+use crate::{members, output};
 
-/// Give the chance of each vertex to be in a random set
+/// Give the chance of each vertex, or for matchings each edge, to be in a random set
 ///
 /// The set is uniform or, with weights, drawn in proportion to its weight. The chances are exact
 /// where that is within reach, and otherwise estimated with standard errors.
 #[derive(clap::Args)]
 pub struct Args {
+    /// Draw only from the sets of K members
+    #[arg(long, value_name = "K")]
+    size: Option<usize>,
     #[command(flatten)]
     pub(super) question: QuestionArgs,
     #[command(flatten)]
     graph: GraphArgs,
 }
 
-/// A JSON object from label to value, in the order of the vertices.
-struct ByLabel<'a>(&'a Labels, Vec<f64>);
+/// A JSON object from label to value, in the order of the vertices. For matchings, a list of rows
+/// of two labels and a value.
+struct ByLabel<'a>(&'a Input, Sets, Vec<f64>);
 
 impl Serialize for ByLabel<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().zip(&self.1))
+        let Self(Input { graph, labels, .. }, sets, values) = self;
+        let row = |((u, v), value)| (labels.get(u), labels.get(v), value);
+        match sets.concept().is_of_edges() {
+            true => serializer.collect_seq(graph.edges().zip(values).map(row)),
+            false => serializer.collect_map(labels.iter().zip(values)),
+        }
     }
 }
 
@@ -38,10 +46,11 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let sets = args.question.sets(Some("marginals"))?;
     let (options, weights) = (args.question.options(session)?, args.question.weights()?);
     let answer = |input: Input, options: &Options, out: &mut Vec<u8>| {
-        let weights = weights.of(&input, sets, session)?;
+        let weights = weights.of(&input, sets, &|note| session.note(note))?;
         let question = Question::new(&input.graph, sets).weighted(&weights);
-        let by_label = |values| ByLabel(&input.labels, values);
-        let mut report = MarginalsReport::new(&question, options, &session.control, by_label)?;
+        let by_label = |values| ByLabel(&input, sets, values);
+        let mut report =
+            MarginalsReport::new(&question, args.size, options, &session.control, by_label)?;
         report.subject.line = input.line;
         let written =
             if session.json { output::json_line(out, &report) } else { write(out, &report) };
@@ -63,28 +72,31 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
 
 fn write(out: &mut dyn Write, report: &MarginalsReport<ByLabel<'_>>) -> io::Result<()> {
     let sets = report.subject.of;
-    let Some(ByLabel(labels, chances)) = &report.marginals else { return Ok(()) };
+    let Some(ByLabel(input, _, chances)) = &report.marginals else { return Ok(()) };
     let how = match report.cut_short {
         None => "exact",
         Some(false) => "estimated, ± one standard error",
         Some(true) => "estimated and cut short, ± one standard error",
     };
     let weighted = if report.subject.weighted { ", by weight" } else { "" };
-    writeln!(
-        out,
-        "share of the {} that hold each vertex{weighted} ({how})",
-        sets.concept().plural()
-    )?;
-    let width = labels.iter().map(|label| shown(&label).chars().count()).max().unwrap_or(0).min(40);
-    for (v, (label, &chance)) in labels.iter().zip(chances).enumerate() {
-        write!(out, "{:<width$}  ", shown(&label))?;
-        match report.standard_errors.as_ref().map(|errors| errors.1[v]) {
+    let size = report.subject.size.map_or_else(String::new, |size| format!(" of size {size}"));
+    let member = if sets.concept().is_of_edges() { "edge" } else { "vertex" };
+    let plural = sets.concept().plural();
+    writeln!(out, "share of the {plural}{size} that hold each {member}{weighted} ({how})")?;
+    let words = members::words(input, sets);
+    let width = words.iter().map(|word| word.chars().count()).max().unwrap_or(0).min(40);
+    for (v, (word, &chance)) in words.iter().zip(chances).enumerate() {
+        write!(out, "{word:<width$}  ")?;
+        match report.standard_errors.as_ref().map(|errors| errors.2[v]) {
             Some(error) if error > 0.0 => {
                 let decimals = (1.0 - error.log10().floor()).clamp(1.0, 12.0) as usize;
                 writeln!(out, "{chance:.decimals$} ± {error:.decimals$}")?;
             }
             // A cover's chance is one minus another, so its small digits are rounding.
-            _ if sets != Sets::Covers && chance > 0.0 && chance < 1e-4 => {
+            _ if !matches!(sets, Sets::Covers | Sets::MinimalCovers)
+                && chance > 0.0
+                && chance < 1e-4 =>
+            {
                 writeln!(out, "{chance:.5e}")?
             }
             _ => writeln!(out, "{chance:.9}")?,

@@ -8,6 +8,7 @@ mod expect;
 mod generate;
 mod info;
 mod learn;
+mod list;
 mod man;
 mod marginals;
 mod merge;
@@ -24,6 +25,7 @@ pub enum Command {
     Expect(expect::Args),
     Marginals(marginals::Args),
     Sample(sample::Args),
+    List(list::Args),
     Merge(merge::Args),
     Learn(learn::Args),
     Discover(discover::Args),
@@ -53,6 +55,7 @@ impl Command {
             Self::Expect(args) => expect::run(&args, session),
             Self::Marginals(args) => marginals::run(&args, session),
             Self::Sample(args) => sample::run(&args, session),
+            Self::List(args) => list::run(&args, session),
             Self::Merge(args) => merge::run(&args, session),
             Self::Learn(args) => learn::run(&args, session),
             Self::Discover(args) => discover::run(&args, session),

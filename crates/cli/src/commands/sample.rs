@@ -1,15 +1,11 @@
 //! `vsets sample`: random sets.
 
-use std::borrow::Cow;
-use std::io::{self, Write};
-
-use serde::Serialize;
 use vsets_counting::{Error, Question, Sampler, Weights};
-use vsets_graph_core::VertexSet;
 
 use crate::failure::Outcome;
 use crate::input::GraphArgs;
-use crate::output::{self, shown};
+use crate::members::SetWriter;
+use crate::output;
 use crate::question_args::{QuestionArgs, outcome};
 use crate::session::Session;
 
@@ -28,7 +24,7 @@ pub struct Args {
     /// The number of sets
     #[arg(short = 'n', long = "number", value_name = "N", default_value_t = 1)]
     number: usize,
-    /// Draw only sets of K vertices
+    /// Draw only sets of K members
     #[arg(long, value_name = "K")]
     size: Option<usize>,
     #[command(flatten)]
@@ -37,18 +33,11 @@ pub struct Args {
     graph: GraphArgs,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    of: &'static str,
-    set: Vec<&'a str>,
-    exact: bool,
-}
-
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let sets = args.question.sets(Some("sample"))?;
     let options = args.question.options(session)?;
     let input = args.graph.load(session)?;
-    let weights = args.question.weights()?.of(&input, sets, session)?;
+    let weights = args.question.weights()?.of(&input, sets, &|note| session.note(note))?;
     let question = Question::new(&input.graph, sets).weighted(&weights);
     let mut sampler = Sampler::new(&question, args.size, &options, &session.control)?;
     let exact = sampler.approximation().is_none();
@@ -66,24 +55,17 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         }
     }
 
-    let labels: Vec<Cow<'_, str>> = input.labels.iter().collect();
-    let words: Vec<Cow<'_, str>> = labels.iter().map(|label| shown(label)).collect();
-    let write = |out: &mut dyn Write, set: &VertexSet| -> io::Result<()> {
-        let names = if session.json { &labels } else { &words };
-        let set: Vec<&str> = set.iter().map(|v| &*names[v]).collect();
-        match session.json {
-            true => output::json_line(out, &Line { of: sets.concept().name(), set, exact }),
-            false => writeln!(out, "{}", set.join(" ")),
-        }
-    };
-    let batch = if exact { BATCH_VERTICES.div_ceil(labels.len() + 64) } else { APPROXIMATE_BATCH };
+    let fields = format!(r#","exact":{exact}"#);
+    let writer = SetWriter::new(&input, sets, session.json.then_some(&fields));
+    let universe = sets.concept().universe(&input.graph);
+    let batch = if exact { BATCH_VERTICES.div_ceil(universe + 64) } else { APPROXIMATE_BATCH };
     for done in (0..args.number).step_by(batch) {
         session.control.report("drawing sets", Some(done as f64 / args.number as f64));
         let drawn = sampler.draw(batch.min(args.number - done))?;
         // Stopping between lines leaves no part of a set that could pass for a whole one.
         let mut drawn = drawn.iter().take_while(|_| session.control.check().is_ok());
         session.pause_progress(|| {
-            output::to_stdout(|out| drawn.try_for_each(|set| write(out, set)))
+            output::to_stdout(|out| drawn.try_for_each(|set| writer.write(out, set.iter())))
         })?;
         session.control.check()?;
     }

@@ -43,7 +43,7 @@ pub struct Session {
     pub seed: u64,
     /// Cancelled by Ctrl-C, SIGTERM and SIGHUP, and wired to the progress bar.
     pub control: Control,
-    quiet: bool,
+    pub quiet: bool,
     started: Instant,
     bar: ProgressBar,
 }

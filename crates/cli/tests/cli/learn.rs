@@ -61,7 +61,7 @@ fn a_theorem_implies_its_sets_unless_others_are_named() {
 #[test]
 fn the_models_of_the_written_clauses_are_the_solutions() {
     let graph = generators::cycle(5);
-    for concept in Concept::ALL.into_iter().filter(|&concept| concept != Concept::Clique) {
+    for concept in vsets_learning::CONCEPTS {
         for size in [None, Some(2), Some(3)] {
             let mut args = vec!["learn", CYCLE, "--of", concept.name(), "-o", "-", "--to", "cnf"];
             let digits = size.map(|size: usize| size.to_string());

@@ -8,6 +8,7 @@ mod docs;
 mod expect;
 mod generate;
 mod info;
+mod kinds;
 mod learn;
 mod lost_work;
 mod marginals;

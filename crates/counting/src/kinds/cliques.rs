@@ -1,4 +1,4 @@
-//! A clique is an independent set of the complement.
+//! A clique is an independent set of the complement, and a maximal one a maximal one.
 //!
 //! A sparse graph is never complemented. Its cliques are split into cases by their first vertex in
 //! an order of degeneracy, and no case has more open vertices than the degeneracy.
@@ -6,9 +6,10 @@
 use std::borrow::Cow::{Borrowed, Owned};
 use std::sync::Arc;
 
-use vsets_exact::{Case, Cases, Members, Model, Rules, Solver, Weights};
+use vsets_exact::{Case, Cases, Group, Members, Model, Rules, Solver, Takes, Weights};
 use vsets_graph_core::Graph;
 
+use super::maximal_sets;
 use crate::answer::Error;
 
 /// The complement is built if the graph has this share of all edges, or this few vertices.
@@ -19,18 +20,17 @@ const MAX_PERIPHERAL_DEGREE: usize = 40;
 /// The estimators hold a complement several times over.
 const BYTES_PER_PAIR: usize = 16;
 
-pub(super) fn model<'a>(graph: &'a Graph, weights: &'a Weights) -> Model<'a> {
+pub(super) fn model<'a>(graph: &'a Graph, weights: &'a Weights, is_maximal: bool) -> Model<'a> {
     let n = graph.vertex_count();
     let is_dense = n <= MAX_COMPLEMENTED_VERTICES || graph.edge_count() * DENSE_SHARE >= n * n / 2;
-    if is_dense || matches!(weights, Weights::InAndOut(_)) {
-        return Model::new(
-            Rules::new(Owned(graph.complement())),
-            n,
-            Members::Taken,
-            Borrowed(weights),
-        );
+    if !is_dense && !matches!(weights, Weights::InAndOut(_)) {
+        let cases = Neighborhoods { is_maximal, ..Neighborhoods::new(graph) };
+        Model::of_cases(Arc::new(cases), n, Borrowed(weights))
+    } else if is_maximal {
+        maximal_sets::model(&graph.complement(), weights, Members::Taken)
+    } else {
+        Model::new(Rules::new(Owned(graph.complement())), n, Members::Taken, Borrowed(weights))
     }
-    Model::of_cases(Arc::new(Neighborhoods::new(graph)), n, Borrowed(weights))
 }
 
 /// The model on the complement of any graph, if an estimate can hold that within `memory`.
@@ -70,19 +70,61 @@ struct Neighborhoods {
     order: Vec<usize>,
     /// The graph, renumbered in that order.
     graph: Graph,
+    /// How many neighbours of each vertex come before it.
+    earlier: Vec<u32>,
     /// How many of the vertices have a case.
     firsts: usize,
+    is_maximal: bool,
 }
 
 impl Neighborhoods {
     fn new(graph: &Graph) -> Self {
         let order = degeneracy_order(graph);
-        Self { graph: graph.induced(&order), firsts: order.len(), order }
+        let graph = graph.induced(&order);
+        let earlier =
+            graph.vertices().map(|v| graph.neighbors(v).take_while(|&u| u < v).count() as u32);
+        Self { earlier: earlier.collect(), graph, firsts: order.len(), order, is_maximal: false }
     }
 
     fn later(&self, v: usize) -> &[u32] {
-        let row = self.graph.neighbor_slice(v);
-        &row[row.partition_point(|&u| (u as usize) < v)..]
+        &self.graph.neighbor_slice(v)[self.earlier[v] as usize..]
+    }
+
+    /// The places in `open`, from `start` on, of the vertices that are not neighbours of `v`.
+    /// Those all come after `v`.
+    fn strangers(&self, v: u32, open: &[u32], start: usize) -> impl Iterator<Item = usize> {
+        let mut row = self.later(v as usize).iter().peekable();
+        (start..open.len()).filter(move |&place| {
+            while row.next_if(|&&u| u < open[place]).is_some() {}
+            row.peek() != Some(&&open[place])
+        })
+    }
+
+    /// A clique is maximal if each neighbour of its `first` vertex is in it or a stranger to a member.
+    fn maximal_rules(&self, first: Option<usize>, open: &[u32]) -> Rules<'static> {
+        let clause = |members: Vec<usize>, home| Group { takes: Takes::AtLeastOne, members, home };
+        let unmeetable = || Rules::with_groups(open.len(), [], [clause(Vec::new(), None)]);
+        let Some(first) = first else { return unmeetable() };
+        let (mut others, mut strangers) = (Vec::new(), Vec::with_capacity(open.len()));
+        for &v in &self.graph.neighbor_slice(first)[..self.earlier[first] as usize] {
+            strangers.clear();
+            strangers.extend(self.strangers(v, open, 0));
+            if strangers.is_empty() {
+                return unmeetable();
+            }
+            // The clauses of the open vertices already ask for any one of them.
+            others.extend((strangers.len() < open.len()).then(|| clause(strangers.clone(), None)));
+        }
+        let conflicts = self.conflicts(open);
+        let own = conflicts
+            .vertices()
+            .map(|v| clause(conflicts.neighbors(v).chain([v]).collect(), Some(v)));
+        Rules::with_groups(open.len(), conflicts.edges(), own.chain(others))
+    }
+
+    fn conflicts(&self, open: &[u32]) -> Graph {
+        let strangers = |i: usize| self.strangers(open[i], open, i + 1).map(move |j| (i, j));
+        Graph::from_edges(open.len(), (0..open.len()).flat_map(strangers))
     }
 }
 
@@ -98,20 +140,12 @@ impl Cases for Neighborhoods {
     fn case(&self, index: usize) -> Case<'static> {
         let first = index.checked_sub(1);
         let open = first.map_or(&[][..], |v| self.later(v));
-        let strangers = |i: usize| {
-            let mut row = self.later(open[i] as usize).iter().peekable();
-            let is_stranger = move |&j: &usize| {
-                while row.next_if(|&&u| u < open[j]).is_some() {}
-                row.peek() != Some(&&open[j])
-            };
-            (i + 1..open.len()).filter(is_stranger).map(move |j| (i, j))
+        let rules = match self.is_maximal {
+            true => self.maximal_rules(first, open),
+            false => Rules::new(Owned(self.conflicts(open))),
         };
-        let conflicts = Graph::from_edges(open.len(), (0..open.len()).flat_map(strangers));
-        Case {
-            taken: first.map(|v| self.order[v]).into_iter().collect(),
-            open: open.iter().map(|&v| self.order[v as usize]).collect(),
-            rules: Rules::new(Owned(conflicts)),
-        }
+        let taken = first.map(|v| self.order[v]).into_iter().collect();
+        Case { taken, open: open.iter().map(|&v| self.order[v as usize]).collect(), rules }
     }
 }
 

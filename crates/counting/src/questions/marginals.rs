@@ -1,6 +1,6 @@
 //! The chance of each vertex to be in a random set.
 
-use vsets_exact::ln_of;
+use vsets_exact::{Engines, ln_of};
 use vsets_graph_core::Control;
 use vsets_sis::Marginals;
 
@@ -48,4 +48,17 @@ pub fn marginals(
         found.standard_errors = errors;
     }
     Ok(Answer::Estimated(found))
+}
+
+/// Like [`marginals`], among the sets of one `size`, and with the engines that ran. These are only
+/// ever exact.
+pub fn marginals_of_size(
+    question: &Question<'_>,
+    size: usize,
+    options: &Options,
+    control: &Control,
+) -> Result<(Vec<f64>, Engines), Error> {
+    let policy = Policy::new(question, Need::MarginalsOfSize, options, control)?;
+    let found = policy.exactly(|solver, model| solver.marginals_of_size(model, size))?;
+    found.and_then(|(chances, engines)| Some((chances?, engines))).ok_or(Error::NoSets)
 }

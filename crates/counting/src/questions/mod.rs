@@ -1,6 +1,7 @@
 //! One file for each question.
 
 mod bounds;
+mod list;
 mod marginals;
 mod merge;
 mod sample;
@@ -10,7 +11,8 @@ mod sizes;
 mod total;
 
 pub use bounds::bounds;
-pub use marginals::marginals;
+pub use list::Lister;
+pub use marginals::{marginals, marginals_of_size};
 pub use merge::{MergeError, merge, merge_by_size};
 pub use sample::Sampler;
 pub use shard::{Piece, Shard, SizeSamples, count_shard};

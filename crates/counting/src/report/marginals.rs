@@ -6,7 +6,7 @@ use vsets_graph_core::Control;
 use crate::answer::{Answer, Error};
 use crate::options::Options;
 use crate::question::{Question, Scope, Subject};
-use crate::questions::marginals;
+use crate::questions::{marginals, marginals_of_size};
 
 /// Marginals, with the fields of `vsets marginals --json`. A `List` has a value for each vertex.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -39,14 +39,20 @@ pub struct MarginalsReport<List> {
 }
 
 impl<List> MarginalsReport<List> {
-    /// Finds the marginals, and has `list` put each list of values into the caller's own form.
+    /// Finds the marginals, of one `size` if that is given, and has `list` put each list of values into the caller's own form.
     pub fn new(
         question: &Question<'_>,
+        size: Option<usize>,
         options: &Options,
         control: &Control,
         list: impl Fn(Vec<f64>) -> List,
     ) -> Result<Self, Error> {
-        let (report, method, chances, errors) = match marginals(question, options, control)? {
+        let answer = match size {
+            Some(size) => marginals_of_size(question, size, options, control)
+                .map(|(chances, engines)| Answer::Exact(chances, engines)),
+            None => marginals(question, options, control),
+        };
+        let (report, method, chances, errors) = match answer? {
             Answer::Exact(chances, engines) => (None, Some(engines.name()), chances, None),
             Answer::Estimated(it) => {
                 (Some(it.report), None, it.probabilities, Some(it.standard_errors))
@@ -55,7 +61,7 @@ impl<List> MarginalsReport<List> {
         let estimate = report.as_ref().and_then(|report| report.estimate.as_ref().ok());
         let method = method.or(estimate.map(|it| it.estimator.name()));
         Ok(Self {
-            subject: Subject::new(question, Scope::Total),
+            subject: Subject::new(question, size.map_or(Scope::Total, Scope::Size)),
             exact: report.is_none(),
             method: method.unwrap_or("none"),
             marginals: method.map(|_| list(chances)),

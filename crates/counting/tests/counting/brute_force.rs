@@ -1,16 +1,33 @@
 use num_traits::{ToPrimitive, Zero};
-use vsets_counting::{Error, count_by_size, count_of_size, ln_of, marginals};
+use vsets_counting::{
+    Error, Lister, bounds, count_by_size, count_of_size, ln_of, marginals, marginals_of_size,
+};
 
 use super::*;
 
 fn assert_counts(question: &Question<'_>, sets: &[(VertexSet, Rational)]) {
     let (options, control) = (Options::default(), Control::default());
-    let mut expected = vec![Rational::zero(); question.graph.vertex_count() + 2];
+    let mut expected = vec![Rational::zero(); question.of.concept().universe(question.graph) + 2];
     sets.iter().for_each(|(set, weight)| expected[set.len()] += weight);
     assert_eq!(exact_count(question, &options), expected.iter().sum(), "{question:?}");
     for (size, expected) in expected.iter().enumerate().take(18) {
         let count = count_of_size(question, size, &options, &control).unwrap().exact();
         assert_eq!(count.as_ref(), Some(expected), "size {size} of {question:?}");
+    }
+    for size in [None, Some(2), Some(3)] {
+        let wanted = sets
+            .iter()
+            .filter(|(set, weight)| !weight.is_zero() && size.is_none_or(|it| it == set.len()));
+        let mut wanted: Vec<Vec<usize>> = wanted.map(|(set, _)| set.iter().collect()).collect();
+        let mut listed: Vec<_> =
+            Lister::new(question, size, &options, &control).unwrap().map(Result::unwrap).collect();
+        wanted.sort();
+        listed.sort();
+        assert_eq!(listed, wanted, "size {size:?} of {question:?}");
+    }
+    if let Ok(found) = bounds(question, &options) {
+        let ln_count = ln_of(&expected.iter().sum());
+        assert!((found.ln_lower..=found.ln_upper).contains(&ln_count), "{found:?} of {question:?}");
     }
     while expected.pop_if(|count| count.is_zero()).is_some() {}
     assert_eq!(
@@ -21,13 +38,32 @@ fn assert_counts(question: &Question<'_>, sets: &[(VertexSet, Rational)]) {
 }
 
 fn assert_marginals(question: &Question<'_>, sets: &[(VertexSet, Rational)], options: &Options) {
+    let control = Control::default();
+    assert_chances(
+        question,
+        sets,
+        marginals(question, options, &control).map(|it| it.exact().unwrap()),
+    );
+    let size = sets.get(sets.len() / 2).map_or(1, |(set, _)| set.len());
+    let of_size = Vec::from_iter(sets.iter().filter(|(set, _)| set.len() == size).cloned());
+    assert_chances(
+        question,
+        &of_size,
+        marginals_of_size(question, size, options, &control).map(|it| it.0),
+    );
+}
+
+fn assert_chances(
+    question: &Question<'_>,
+    sets: &[(VertexSet, Rational)],
+    found: Result<Vec<f64>, Error>,
+) {
     let total: Rational = sets.iter().map(|(_, weight)| weight).sum();
-    let found = marginals(question, options, &Control::default());
     if total.is_zero() {
         return assert_eq!(found, Err(Error::NoSets));
     }
-    let chances = found.unwrap().exact().unwrap();
-    assert_eq!(chances.len(), question.graph.vertex_count());
+    let chances = found.unwrap();
+    assert_eq!(chances.len(), question.of.concept().universe(question.graph));
     for (v, chance) in chances.into_iter().enumerate() {
         let share = sets
             .iter()
@@ -42,9 +78,9 @@ fn assert_marginals(question: &Question<'_>, sets: &[(VertexSet, Rational)], opt
 
 #[test]
 fn counts_of_all_kinds_with_loops_and_any_weights() {
-    for seed in 0..240 {
-        let (graph, weights) = small_case(seed, if seed % 8 == 0 { 15 } else { 9 }, -2);
+    for seed in 0..160 {
         for of in Sets::ALL {
+            let (graph, weights) = small_case(seed, of, if seed % 8 == 0 { 15 } else { 9 }, -2);
             let question = Question::new(&graph, of).weighted(&weights);
             assert_counts(&question, &all_sets(&question));
         }
@@ -53,9 +89,9 @@ fn counts_of_all_kinds_with_loops_and_any_weights() {
 
 #[test]
 fn marginals_of_all_kinds_with_loops_and_zero_weights() {
-    for seed in 0..180 {
-        let (graph, weights) = small_case(seed, if seed % 8 == 0 { 15 } else { 9 }, 0);
+    for seed in 0..120 {
         for of in Sets::ALL {
+            let (graph, weights) = small_case(seed, of, if seed % 8 == 0 { 15 } else { 9 }, 0);
             let question = Question::new(&graph, of).weighted(&weights);
             assert_marginals(&question, &all_sets(&question), &Options::default());
         }
@@ -129,11 +165,39 @@ fn marginals_of_a_dense_graph_sum_to_the_mean_size() {
 #[test]
 fn fractions_come_in_lowest_terms() {
     for seed in 0..60 {
-        let (graph, weights) = small_case(seed, 40, -2);
+        let (graph, weights) = small_case(seed, Sets::Covers, 40, -2);
         let count = exact_count(
             &Question::new(&graph, Sets::Covers).weighted(&weights),
             &Options::default(),
         );
         assert_eq!(count.to_string(), count.reduced().to_string());
     }
+}
+
+#[test]
+fn every_kind_on_every_graph_of_up_to_five_vertices() {
+    for n in 0..=5 {
+        let pairs = Vec::from_iter(generators::complete(n).edges());
+        for chosen in VertexSet::all_subsets(pairs.len()) {
+            let graph = Graph::from_edges(n, chosen.iter().map(|pair| pairs[pair]));
+            for question in Sets::ALL.map(|of| Question::new(&graph, of)) {
+                let sets = all_sets(&question);
+                assert_counts(&question, &sets);
+                assert_marginals(&question, &sets, &Options::default());
+            }
+        }
+    }
+}
+
+#[test]
+fn marginals_of_one_size_need_no_recording() {
+    let graph = generators::grid(7, 8);
+    let (question, control) = (Question::new(&graph, Sets::DominatingSets), Control::default());
+    let [roomy, tight] = [2 << 30, 0].map(|memory_limit| {
+        marginals_of_size(&question, 16, &Options { memory_limit, ..by(Method::Exact) }, &control)
+            .unwrap()
+            .0
+    });
+    assert!((tight.iter().sum::<f64>() - 16.0).abs() < 1e-10);
+    assert!(roomy.iter().zip(tight).all(|(a, b)| (a - b).abs() < 1e-12));
 }

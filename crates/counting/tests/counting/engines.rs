@@ -13,7 +13,7 @@ fn exact<X, E>(answer: Answer<X, E>) -> (X, Engines) {
 fn forced_engines_run_and_agree() {
     let (control, mut runs) = (Control::default(), [0; 3]);
     for (seed, of) in (0..60).flat_map(|seed| Sets::ALL.map(|of| (seed, of))) {
-        let (graph, weights) = small_case(seed, 22, 1);
+        let (graph, weights) = small_case(seed, of, 22, 1);
         let question = Question::new(&graph, of).weighted(&weights);
         let answers = |engine| {
             let options = Options { engine, ..by(Method::Exact) };
@@ -37,5 +37,5 @@ fn forced_engines_run_and_agree() {
             });
         }
     }
-    assert!(runs.iter().all(|&runs| runs > 80), "{runs:?}");
+    assert!(runs.iter().all(|&runs| runs > 250), "{runs:?}");
 }

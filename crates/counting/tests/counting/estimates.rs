@@ -33,8 +33,9 @@ pub fn mixed_case() -> (Graph, Weights) {
 #[test]
 fn estimates_of_all_kinds_hold_the_exact_count() {
     let (graph, weights) = mixed_case();
-    for (of, method) in
-        Sets::ALL.into_iter().flat_map(|of| [(of, Method::Estimate), (of, Method::Sequential)])
+    for (of, method) in [Sets::Covers, Sets::IndependentSets, Sets::Cliques]
+        .into_iter()
+        .flat_map(|of| [(of, Method::Estimate), (of, Method::Sequential)])
     {
         let question = Question::new(&graph, of).weighted(&weights);
         let report = estimated(count(&question, &by(method), &Control::default()).unwrap());

@@ -87,7 +87,8 @@ fn only_the_dense_core_of_a_sparse_graph_is_complemented() {
         panic!("no estimate")
     };
     estimates::assert_near(&report, &truth);
-    assert_eq!(bounds(&question, &Options::default()), Err(Error::ComplementTooLarge));
+    let found = bounds(&question, &Options::default()).unwrap();
+    assert!((found.ln_lower..found.ln_upper).contains(&ln_of(&truth)));
 }
 
 #[test]

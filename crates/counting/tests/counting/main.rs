@@ -3,6 +3,7 @@
 mod brute_force;
 mod engines;
 mod estimates;
+mod kinds;
 mod limits;
 mod marginals;
 mod published;
@@ -32,17 +33,27 @@ fn fraction(numerator: i64, denominator: i64) -> Rational {
 }
 
 /// A small graph, often with loops, and weights of every kind from `least` up.
-fn small_case(seed: u64, most_vertices: usize, least: i64) -> (Graph, Weights) {
+fn small_case(seed: u64, of: Sets, most_members: usize, least: i64) -> (Graph, Weights) {
     let mut random = random::stream(seed, &[7]);
-    let n = random.random_range(0..=most_vertices);
+    let n = random.random_range(0..=most_members);
     let simple = generators::gnp(n, random.random_range(0.1..0.8), seed);
+    let simple = match of.concept().is_of_edges() {
+        true => Graph::from_edges(
+            n.div_ceil(2) + 1,
+            simple.edges().filter(|&(_, v)| v <= n.div_ceil(2)).take(most_members),
+        ),
+        false => simple,
+    };
+    let (n, members) = (simple.vertex_count(), of.concept().universe(&simple));
     let loops: Vec<_> = (0..n).filter(|_| random.random_bool(0.08)).map(|v| (v, v)).collect();
     let mut weight = || fraction(random.random_range(least..5), random.random_range(1..4));
     let weights = match seed % 3 {
-        _ if seed % 7 == 6 => Weights::InAndOut((0..n).map(|_| [weight(), weight()]).collect()),
+        _ if seed % 7 == 6 => {
+            Weights::InAndOut((0..members).map(|_| [weight(), weight()]).collect())
+        }
         0 => Weights::Unit,
         1 => Weights::Fugacity(weight()),
-        _ => Weights::PerVertex((0..n).map(|_| weight()).collect()),
+        _ => Weights::PerVertex((0..members).map(|_| weight()).collect()),
     };
     (Graph::from_edges(n, simple.edges().chain(loops)), weights)
 }
@@ -54,7 +65,7 @@ fn weight_of(set: &VertexSet, weights: &Weights) -> Rational {
 /// Every set of the question with its weight, straight from the definition.
 fn all_sets(question: &Question<'_>) -> Vec<(VertexSet, Rational)> {
     let Question { graph, of, weights, .. } = question;
-    let sets =
-        VertexSet::all_subsets(graph.vertex_count()).filter(|set| of.concept().holds(graph, set));
+    let sets = VertexSet::all_subsets(of.concept().universe(graph))
+        .filter(|set| of.concept().holds(graph, set));
     sets.map(|set| (set.clone(), weight_of(&set, weights))).collect()
 }

@@ -44,11 +44,11 @@ fn assert_fits((statistic, freedom): (f64, f64)) {
 #[test]
 fn samples_of_all_kinds_pass_a_chi_square_test() {
     let mut pooled = (0.0, 0.0);
-    for seed in 0..45 {
-        let (graph, weights) = small_case(seed, if seed % 5 == 0 { 15 } else { 8 }, 0);
+    for seed in 0..25 {
         for (of, size) in
             Sets::ALL.into_iter().flat_map(|of| [None, Some(2), Some(5)].map(|size| (of, size)))
         {
+            let (graph, weights) = small_case(seed, of, if seed % 5 == 0 { 15 } else { 8 }, 0);
             let question = Question::new(&graph, of).weighted(&weights);
             let mut sets = all_sets(&question);
             sets.retain(|(set, weight)| {
@@ -74,7 +74,7 @@ fn a_size_that_no_fugacity_favours_is_still_uniform() {
     let cliques = generators::product(&generators::edgeless(3), &generators::complete(150));
     let graph = generators::join(&cliques, &generators::edgeless(9));
     let weights =
-        Weights::PerVertex((0..459).map(|v| fraction(if v < 450 { 1000 } else { 1 }, 1)).collect());
+        Weights::PerVertex((0..259).map(|v| fraction(if v < 450 { 1000 } else { 1 }, 1)).collect());
     let question = Question::new(&graph, Sets::IndependentSets).weighted(&weights);
     let of_four = VertexSet::all_subsets(9).filter(|set| set.len() == 4);
     let sets: Vec<_> = of_four

@@ -32,7 +32,12 @@ fn exact_shards_merge_to_the_unsplit_count() {
     let both = generators::disjoint_union(&hard, &small);
     let sparse = generators::king(12, 12);
     let fugacity = Weights::Fugacity(fraction(-2, 3));
+    let (lattice, dense) = (generators::grid(10, 10), generators::gnp(130, 0.5, 1));
     let questions = [
+        Question::new(&lattice, Sets::DominatingSets),
+        Question::new(&dense, Sets::MaximalCliques),
+        Question::new(&sparse, Sets::MaximalCliques),
+        Question::new(&small, Sets::MaximalMatchings).weighted(&fugacity),
         Question::new(&both, Sets::Covers),
         Question::new(&small, Sets::Covers).weighted(&weights),
         Question::new(&sparse, Sets::Cliques).weighted(&fugacity),

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use super::{Semiring, Weight};
+use super::{Polynomial, Semiring, Weight};
 
 /// A value in the circuit that this thread is recording: zero, one, the weight of a vertex, or
 /// the result of a gate, numbered in that order.
@@ -57,8 +57,14 @@ impl Circuit {
         (RECORDING.replace(outer), result)
     }
 
-    pub fn gate_count(&self) -> usize {
-        self.gates.len()
+    /// The circuit of the terms of `output` that have `size` vertices, if it fits this `memory`.
+    pub fn of_size(&self, output: Wire, size: usize, memory: usize) -> Option<(Self, Wire)> {
+        (self.gates.len().saturating_mul(GATE_BYTES * size) <= memory).then(|| {
+            Self::record(self.vertices, |wires| {
+                let marked = wires.into_iter().map(|it| Polynomial::monomial(it.inside, 1, size));
+                self.evaluate(marked)[output.index()].coefficient(size)
+            })
+        })
     }
 
     #[inline]

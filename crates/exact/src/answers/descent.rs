@@ -11,9 +11,9 @@ use num_traits::Pow;
 use rand::Rng;
 use vsets_graph_core::random::Random;
 
-use crate::algebra::circuit::{Circuit, GATE_BYTES, Source, Wire};
+use crate::algebra::circuit::{Circuit, Source, Wire};
 use crate::algebra::fraction::Rational;
-use crate::algebra::{Float, Polynomial, Semiring};
+use crate::algebra::{Float, Semiring};
 use crate::meter::{Halt, Meter};
 
 const UNIFORM_BITS: u32 = 53;
@@ -57,13 +57,8 @@ impl Descent {
         if (0..REJECTION_TRIALS).any(|_| hit()) {
             return Ok(Self { size: Some(size), ..self });
         }
-        if self.circuit.gate_count().saturating_mul(GATE_BYTES * size) > meter.memory_limit {
-            return Err(Halt::Memory);
-        }
-        let (circuit, output) = Circuit::record(self.weights.len(), |wires| {
-            let marked = wires.into_iter().map(|it| Polynomial::monomial(it.inside, 1, size));
-            self.circuit.evaluate(marked)[self.output.index()].coefficient(size)
-        });
+        let (circuit, output) =
+            self.circuit.of_size(self.output, size, meter.memory_limit).ok_or(Halt::Memory)?;
         Ok(Self::new(circuit, output, self.weights))
     }
 

@@ -34,7 +34,7 @@ pub(super) fn polynomial(
     max_degree: usize,
     solver: &Solver<'_>,
 ) -> Result<Polynomial<BigInt>, Halt> {
-    if let (Some(rules), Members::Left) = (model.rules(), marked) {
+    if let (Some(rules), Members::Left) = (model.rules().filter(|it| !it.has_groups()), marked) {
         let all = mark(weights, marked, max_degree);
         return sum(kernel(rules.graph(), max_degree), &all, |kernel| {
             let rules = rules.induced(&kernel.open);
@@ -58,8 +58,10 @@ pub(super) fn check_products(
     let n = rules.len() as f64;
     let terms = all_bits.min(n).min(max_degree as f64);
     // A coefficient has a binomial factor, and the weights of all vertices.
-    let weight_bits: u64 =
-        weights.iter().map(|weight| weight.outside.bits().max(weight.inside.bits()) - 1).sum();
+    let weight_bits: u64 = weights
+        .iter()
+        .map(|weight| weight.outside.bits().max(weight.inside.bits()).saturating_sub(1))
+        .sum();
     let words = all_bits.min(terms * n.max(2.0).log2() + weight_bits as f64) / 64.0;
     let by_terms = terms * terms / 8.0 * (40.0 + words * words / 8.0);
     let packed = 2.0 * kronecker::product_ticks(terms * words, terms * words);

@@ -114,7 +114,7 @@ impl Sampler {
         let root = Choice::new(cases.collect::<Result<_, _>>()?);
         let Some(first) = root.children.first() else { return Ok(None) };
         let by_subsets = matches!((model.rules(), taken), (Some(rules), Some(taken))
-            if is_uniform && subsets::suit(rules.graph(), taken, ln_of(&first.weight)));
+            if is_uniform && !rules.has_groups() && subsets::suit(rules.graph(), taken, ln_of(&first.weight)));
         let engines = solver.engines();
         let dense = engines.branching && !engines.sweep && odds.len() <= MAX_DENSE_SAMPLED_NODES;
         Ok(Some(Self { root, whole: None, odds, taken, dense, by_subsets }))

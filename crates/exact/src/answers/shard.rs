@@ -16,10 +16,11 @@ use crate::driver::{Solver, sum};
 use crate::job::Algebra;
 use crate::meter::Halt;
 use crate::model::{Members, Model, Structure};
+use crate::parts::split as split_rules;
 use crate::plan::{Plan, Route};
 use crate::rules::{Rules, Slice};
 use crate::scale::{Scale, Sizing};
-use crate::tuning::{BRANCHING_SLICES_PER_SHARE, MIN_SHARED_TICKS, SLICE_SHARES};
+use crate::tuning::{BRANCHING_SLICES_PER_SHARE, MIN_SHARED_TICKS, SLICE_SHARES, SLICES_PER_SHARE};
 
 /// One of several equal parts of a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -143,7 +144,7 @@ impl Solver<'_> {
             }
         };
         weights.resize(rules.len(), Weight::of_member(A::one()));
-        let (factor, parts) = self.split(rules, weights)?;
+        let (factor, parts) = split_rules(rules, weights, self.meter.control)?;
         let plans = parts.iter().map(|part| planner.plan(&part.rules, &part.weights, share.count));
         let plans: Vec<Plan> = plans.collect::<Result<_, _>>()?;
         if plans.iter().map(|plan| plan.ticks).sum::<f64>() > self.meter.budget {
@@ -155,10 +156,15 @@ impl Solver<'_> {
         let alone = easy.chain((share.index == 0).then_some(Ok(factor)));
         let mut counts = vec![product(alone.collect::<Result<Vec<A>, _>>()?)];
         for (part, plan) in hard {
-            let branches = matches!(plan.route, Route::Branching) && plan.ticks.is_finite();
+            let branches = matches!(plan.route, Route::Branching)
+                && plan.ticks.is_finite()
+                && !part.rules.has_groups();
             let slices = match branches {
                 true => {
                     branching::slices(part.rules.graph(), BRANCHING_SLICES_PER_SHARE * share.count)
+                }
+                false if matches!(plan.route, Route::Branching) => {
+                    by_pivots(&part.rules, &plan, SLICES_PER_SHARE * share.count)
                 }
                 false => by_pivots(&part.rules, &plan, share.count),
             };
@@ -181,14 +187,14 @@ impl Solver<'_> {
     }
 }
 
-/// About `count` slices of like cost. Slicing a sweep loses merges, so there are no more.
+/// About `count` slices of like cost. Slicing a sweep loses merges, so it gets one for each share.
 fn by_pivots(rules: &Rules<'_>, plan: &Plan, count: usize) -> Vec<Slice> {
     // Positive floats order as their bits do.
     let mut heap = BinaryHeap::from([(1f64.to_bits(), Slice::whole(rules))]);
     while heap.len() < count
         && let Some((_, costliest)) = heap.peek()
         && let Some(&v) = (plan.pivots.iter().find(|v| costliest.open.binary_search(v).is_ok()))
-            .or(costliest.open.first())
+            .or(costliest.open.iter().find(|&&v| rules.is_variable(v)))
         && let Some((cost, slice)) = heap.pop()
     {
         let costs = SLICE_SHARES.map(|share| (f64::from_bits(cost) * share).to_bits());

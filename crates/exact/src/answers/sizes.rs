@@ -6,7 +6,7 @@ use num_traits::Zero;
 use super::pendants;
 use super::polynomial::polynomial;
 use crate::algebra::fraction::Rational;
-use crate::branching::{self, small};
+use crate::branching::small;
 use crate::driver::{Solver, Used};
 use crate::meter::Halt;
 use crate::model::{Members, Model};
@@ -15,8 +15,12 @@ use crate::tuning::MAX_ENUMERATION_TICKS;
 impl Solver<'_> {
     /// The weight of the sets of each size, from size 0 to the last that is not zero.
     pub fn by_size(&self, model: &Model<'_>) -> Result<Vec<Rational>, Halt> {
-        if let Some(counts) = self.at_once(model, branching::tiny_by_size) {
-            return Ok(model.unweighted_scale(&model.constant).by_size(counts.map(BigInt::from)));
+        if let Some(counts) =
+            self.at_once(model, |rules| self.tiny_by_size(rules, model.items.len()))
+        {
+            return Ok(model
+                .unweighted_scale(&model.constant)
+                .by_size(counts.into_iter().map(BigInt::from)));
         }
         let (weights, scale) = model.scaled(true);
         Ok(scale
@@ -41,7 +45,7 @@ impl Solver<'_> {
             Ok(polynomial(model, &weights, marked, degree, solver)?.coefficient(degree))
         };
         let is_plain = model.common_weight().is_some() && self.takes_shortcuts();
-        let Some(rules) = model.rules().filter(|_| is_plain) else {
+        let Some(rules) = model.rules().filter(|rules| is_plain && !rules.has_groups()) else {
             return Ok(scale.apply(by_polynomial(self)?, taken));
         };
         let ticks = small::predict(rules.graph(), taken, self.meter.memory_limit);

@@ -16,7 +16,10 @@ impl Solver<'_> {
     pub fn total(&self, model: &Model<'_>) -> Result<Rational, Halt> {
         if model.is_void() {
             return Ok(Rational::zero());
-        } else if let Some(count) = self.at_once(model, branching::tiny) {
+        } else if let Some(count) = self.at_once(model, |rules| {
+            branching::tiny(rules)
+                .or_else(|| Some(self.tiny_by_size(rules, model.items.len())?.iter().sum()))
+        }) {
             return Ok(Rational::from_integer(count.into()));
         }
         self.check_length(model)?;

@@ -5,7 +5,7 @@ use vsets_graph_core::bits::ones;
 /// Replaces each word by its bits under `low`, packed together, below its bits under `high`.
 /// `low` has fewer than 64 bits.
 #[allow(unsafe_code)]
-pub(super) fn pack(words: &mut [u64], low: u64, high: u64) {
+pub(crate) fn pack(words: &mut [u64], low: u64, high: u64) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("bmi2") {
         // SAFETY: the processor has just been seen to have BMI2.

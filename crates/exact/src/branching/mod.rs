@@ -13,6 +13,7 @@ mod word;
 
 use vsets_graph_core::Graph;
 
+pub(crate) use self::bits::pack;
 pub(crate) use self::cost::{predict, slices};
 use self::node::{Child, Node};
 pub(crate) use self::weighted::Style;
@@ -69,15 +70,17 @@ pub(crate) fn tiny(rules: &Rules<'_>) -> Option<u64> {
 }
 
 /// Like [`tiny`], for each size.
-pub(crate) fn tiny_by_size(rules: &Rules<'_>) -> Option<impl Iterator<Item = u64> + use<>> {
+pub(crate) fn tiny_by_size(rules: &Rules<'_>) -> Option<Vec<u64>> {
     let (rows, live) = tiny_rows(rules)?;
     let sizes = leaf::Scratch::with(|it| word::count(&mut leaf::Sizes(it), &rows, live, &mut 0));
-    Some(sizes.coefficients.into_iter().map(|count| count.0[0]))
+    Some(sizes.coefficients.into_iter().map(|count| count.0[0]).collect())
 }
 
 fn tiny_rows(rules: &Rules<'_>) -> Option<(word::Rows, u64)> {
-    let (graph, mut rows) =
-        (Some(rules.graph()).filter(|_| rules.len() <= MAX_TINY_NODES)?, [0; 64]);
+    let (graph, mut rows) = (
+        Some(rules.graph()).filter(|_| rules.len() <= MAX_TINY_NODES && !rules.has_groups())?,
+        [0; 64],
+    );
     graph.vertices().for_each(|v| rows[v] = graph.neighbors(v).fold(0, |row, u| row | 1 << u));
     Some((rows, (1 << rules.len()) - 1))
 }

@@ -8,6 +8,7 @@ use vsets_graph_core::bits::ones;
 use super::leaf::{Counts, Scratch, Sizes};
 use super::word::{self, Kernel, Rows, Tuning};
 use crate::algebra::{Semiring, Weight};
+use crate::rules::Rules;
 
 /// Up to this many unusual vertices are branched on first, to reach the quick kernels.
 const MAX_UNUSUAL: u32 = 4;
@@ -22,7 +23,10 @@ pub(crate) enum Style {
 }
 
 impl Style {
-    pub fn of<R: Semiring>(weights: &[Weight<R>]) -> Self {
+    pub fn of<R: Semiring>(rules: &Rules<'_>, weights: &[Weight<R>]) -> Self {
+        if rules.has_groups() {
+            return if rules.are_alike(weights) { Self::Counts } else { Self::Weighted };
+        }
         let usual = usual_weight(weights);
         let unusual = weights.iter().filter(|&weight| Some(weight) != usual).count();
         match usual {

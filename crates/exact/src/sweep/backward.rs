@@ -135,7 +135,8 @@ impl<'a, R: Semiring> Sweep<'a, R> {
     ) -> Result<Vec<R>, Halt> {
         let weight = &self.weights[self.program.vertex(op)];
         self.meter.spend::<R>(cost::of_return(way.outside.len(), value_bytes(next)))?;
-        let outside = way.outside.iter().map(|&to| &next[to as usize]);
+        let zero = R::zero();
+        let outside = way.outside.iter().map(|&to| next.get(to as usize).unwrap_or(&zero));
         let mut values: Vec<R> = if weight.outside.is_one() {
             outside.cloned().collect()
         } else {

@@ -42,7 +42,7 @@ pub(crate) fn cost(
     let one_by_one = successor_ticks(value_bytes) as f64;
     let mut ticks = load.states * one_by_one;
     if value_bytes <= MAX_SHORT_BYTES && bytes_per_tick == 0.0 {
-        let by_rows = lookup_ticks_by_rows(tree, load) + value_bytes as f64 / 20.0;
+        let by_rows = lookup_ticks_by_rows(load) + value_bytes as f64 / 20.0;
         ticks -= load.unbranched * (one_by_one - by_rows).max(0.0);
     }
     let ticks = SUCCESSORS_PER_STATE * ticks + (tree.vertices.len() * OP_TICKS) as f64;
@@ -60,11 +60,8 @@ pub(crate) fn cost_with_marginals(tree: &Tree, load: &Load, value_bytes: usize) 
 
 /// Runs get shorter as degrees grow and as layers shrink. This is fitted to lattices and random
 /// graphs of degree 3 to 6, whose keys nearly always have the one word that rows need.
-fn lookup_ticks_by_rows(tree: &Tree, load: &Load) -> f64 {
-    let graph = &tree.graph;
-    let squares: usize = graph.vertices().map(|v| graph.degree(v).pow(2)).sum();
-    let degree_of_neighbor = squares as f64 / (2 * graph.edge_count()).max(1) as f64;
+fn lookup_ticks_by_rows(load: &Load) -> f64 {
     // On a lattice, successive vertices share most of their neighbours.
     let most = if load.is_flat() { 4.0 } else { f64::INFINITY };
-    1.7f64.powf(degree_of_neighbor.clamp(3.0, most) - 2.0).max(350.0 / load.peak.sqrt())
+    1.7f64.powf(load.degree_of_neighbor.clamp(3.0, most) - 2.0).max(350.0 / load.peak.sqrt())
 }

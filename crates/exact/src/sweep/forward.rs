@@ -32,7 +32,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         let mut layer =
             vec![Bucket { keys: key.to_vec(), payload: vec![R::one()], lease: self.meter.lease() }];
         let mut schedule = Schedule::new(self.program, ops);
-        while !schedule.remaining.is_empty() {
+        while !schedule.remaining.is_empty() && !layer.is_empty() {
             let bytes = value_bytes(&layer[0].payload);
             if let [bucket] = &mut layer[..]
                 && strides
@@ -40,6 +40,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
                 && let Some(end) = self.stride_end(schedule.remaining.clone())
             {
                 self.stride(schedule.remaining.start..end, bucket)?;
+                layer.retain(|bucket| !bucket.keys.is_empty());
                 schedule.remaining.start = end;
                 continue;
             }
@@ -60,6 +61,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
                         .try_fold(bucket, |bucket, op| self.push_decision(op, bucket)),
                 })?,
             };
+            layer.retain(|bucket| !bucket.keys.is_empty());
         }
         Ok(layer)
     }
@@ -106,7 +108,7 @@ impl<'a, R: Semiring> Sweep<'a, R> {
         } else {
             inside.for_each(|(value, to)| next[to].add_product(value, &weight.inside));
         }
-        let outside = values.into_iter().zip(&way.outside);
+        let outside = values.into_iter().zip(&way.outside).filter(|&(_, &to)| to != keys::NOWHERE);
         if weight.outside.is_one() {
             outside.for_each(|(value, &to)| next[to as usize].absorb(value));
         } else {

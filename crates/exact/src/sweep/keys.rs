@@ -6,12 +6,15 @@ use std::cell::RefCell;
 
 use super::program::Masks;
 
+/// Stands for the successor by a choice that is not allowed. It is past the end of any list.
+pub(super) const NOWHERE: u32 = u32::MAX;
+
 /// Where the states of one list go in the next.
 #[derive(Default)]
 pub(super) struct Transition {
-    /// For each state, its successor with the vertex out.
+    /// For each state, its successor with the vertex out, or [`NOWHERE`].
     pub outside: Vec<u32>,
-    /// Each state in which the vertex is not blocked, and its successor with the vertex in.
+    /// Each state in which the vertex may be taken, and its successor with the vertex in.
     pub inside: Vec<(u32, u32)>,
 }
 
@@ -74,6 +77,11 @@ fn and<const W: usize>(a: &[u64; W], b: &[u64; W]) -> [u64; W] {
 }
 
 #[inline(always)]
+fn or<const W: usize>(a: &[u64; W], b: &[u64; W]) -> [u64; W] {
+    std::array::from_fn(|word| a[word] | b[word])
+}
+
+#[inline(always)]
 fn hash<const W: usize>(key: &[u64; W], multiplier: u64) -> u64 {
     let folded = key.iter().fold(0, |hash, word| {
         let product = u128::from(hash ^ word) * u128::from(multiplier);
@@ -84,20 +92,25 @@ fn hash<const W: usize>(key: &[u64; W], multiplier: u64) -> u64 {
 
 fn decide_fixed<const W: usize>(keys: &[u64], masks: Masks<'_>) -> (Vec<u64>, Transition) {
     let keys = keys.as_chunks::<W>().0;
-    let (test, set) = (padded::<W>(masks.test), padded::<W>(masks.set));
+    let [test, expect, set, owed, raise] =
+        [masks.test, masks.expect, masks.set, masks.owed, masks.raise].map(padded::<W>);
     let keep = padded(masks.drop).map(|word| !word);
+    let keep_inside = and(&keep, &padded(masks.clear).map(|word| !word));
     let mut inside = vec![(0, 0); keys.len()];
     let mut free = 0;
     for (index, key) in keys.iter().enumerate() {
         inside[free].0 = index as u32;
-        free += usize::from(and(key, &test) == [0; W]);
+        free += usize::from(and(key, &test) == expect);
     }
     inside.truncate(free);
     let (next, outside) = Distinct::collect(keys.len() + free, |distinct| {
-        let outside = keys.iter().map(|key| distinct.index(and(key, &keep))).collect();
+        let leave = |key| match and(key, &owed) == [0; W] {
+            true => distinct.index(or(&and(key, &keep), &raise)),
+            false => NOWHERE,
+        };
+        let outside = keys.iter().map(leave).collect();
         for (from, to) in &mut inside {
-            let kept = and(&keys[*from as usize], &keep);
-            *to = distinct.index(std::array::from_fn(|word| kept[word] | set[word]));
+            *to = distinct.index(or(&and(&keys[*from as usize], &keep_inside), &set));
         }
         outside
     });

@@ -10,7 +10,7 @@ pub(super) const MAX_BUCKET_BITS: u32 = 12;
 /// A large layer is dealt in this many hands, so that each reuses the memory of the last.
 const HANDS: usize = 8;
 
-/// Some states: a key and a payload for each. There is at least one.
+/// Some states: a key and a payload for each.
 pub(super) struct Bucket<'a, T> {
     pub keys: Vec<u64>,
     pub payload: Vec<T>,

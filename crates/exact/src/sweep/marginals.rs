@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
+use super::compiler::compile;
 use super::keys::Transition;
 use super::layer::Bucket;
 use super::order::Tree;
-use super::program::Program;
 use super::rows::Arranged;
 use super::trail::{Fork, Passage, Record, Trail};
 use super::{Sweep, cost};
@@ -22,7 +22,7 @@ pub(crate) fn count_with_marginals<R: Semiring>(
     weights: &[Weight<R>],
     meter: &Meter<'_>,
 ) -> Result<(R, Vec<R>), Halt> {
-    let program = Program::new(tree).ok_or(Halt::Memory)?;
+    let program = compile(tree).ok_or(Halt::Memory)?;
     let sweep = Sweep { program: &program, weights, meter, keeps_trails: true };
     let start = Bucket { keys: vec![0; program.words], payload: Vec::new(), lease: meter.lease() };
     let (mut counts, trail) = sweep.backward(0..program.ops.len(), vec![start])?;

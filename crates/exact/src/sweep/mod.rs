@@ -1,7 +1,7 @@
 //! The engine for graphs with a good decomposition: dynamic programming over a tree of decisions.
 //!
-//! All that the decided vertices mean to a subtree is which of its vertices they block. That set
-//! is the state, and partial solutions with the same state are merged. Only states that occur
+//! All that the decided variables mean to a subtree is which of its variables they block, and which
+//! of its groups they meet. That is the state, and partial solutions with the same state are merged. Only states that occur
 //! are stored, so the cost is their number and not the width of the tree.
 //!
 //! The main chain runs forwards, holding one layer of states at a time. A side branch is asked
@@ -9,6 +9,7 @@
 //! Marginals need both directions on every chain.
 
 mod backward;
+mod compiler;
 mod cost;
 mod forward;
 mod keys;
@@ -27,9 +28,11 @@ mod trail;
 pub(crate) use self::cost::{cost, cost_with_marginals};
 pub(crate) use self::marginals::count_with_marginals;
 #[cfg(test)]
-pub(crate) use self::order::{Attempt, Strategy};
+pub(crate) use self::order::{Attempt, Skeleton, Strategy};
 pub(crate) use self::order::{Found, Search, Tree};
 use self::program::Program;
+#[cfg(test)]
+pub(crate) use self::tests::count_for_each_hub_degree;
 use crate::algebra::{Semiring, Weight};
 use crate::meter::{Halt, Meter};
 
@@ -38,13 +41,13 @@ const BUCKET_BYTES: usize = 96 << 10;
 /// The operations of one stride.
 const STRIDE: usize = 4096;
 
-/// The weighted count of the independent sets of the tree's graph.
+/// The weighted count of the solutions of the tree's rules.
 pub(crate) fn count<R: Semiring>(
     tree: &Tree,
     weights: &[Weight<R>],
     meter: &Meter<'_>,
 ) -> Result<R, Halt> {
-    let program = Program::new(tree).ok_or(Halt::Memory)?;
+    let program = compiler::compile(tree).ok_or(Halt::Memory)?;
     let sweep = Sweep { program: &program, weights, meter, keeps_trails: false };
     sweep.count_forward(0..program.ops.len(), &vec![0; program.words])
 }

@@ -27,6 +27,8 @@ struct Step {
     /// out, as a copy or as a term of a sum. Its own slot then stands for the vertex being in.
     copies: Vec<Move>,
     sums: Vec<Move>,
+    /// The states that allow neither choice.
+    dead: Vec<u32>,
     /// The states that meet, having made the same choice.
     merges: Vec<Move>,
     /// The slots that take each of the vertex's weights.
@@ -86,11 +88,16 @@ impl Recipe {
             first => step.merges.push((slot, first)),
         };
         for (&slot, &to) in blocked.iter().zip(&way.outside).filter(|&(&slot, _)| slot != NO_SLOT) {
-            arrive(slot, &mut outside[to as usize]);
+            match outside.get_mut(to as usize) {
+                Some(target) => arrive(slot, target),
+                None => step.dead.push(slot),
+            }
         }
         for (slot, &(from, to)) in free.into_iter().zip(&way.inside) {
             arrive(slot, &mut inside[to as usize]);
-            let target = &mut outside[way.outside[from as usize] as usize];
+            let Some(target) = outside.get_mut(way.outside[from as usize] as usize) else {
+                continue;
+            };
             if *target == NO_SLOT {
                 *target = unused.pop().unwrap_or(self.slot_count);
                 self.slot_count = self.slot_count.max(*target + 1);
@@ -110,6 +117,7 @@ impl Recipe {
             }
         }
         unused.extend(step.merges.iter().chain(&step.joins).map(|&(from, _)| from));
+        unused.extend(&step.dead);
         self.moves += way.inside.len() + step.merges.len() + step.joins.len();
         self.output_slots = outside;
         self.steps.push(step);
@@ -202,6 +210,7 @@ impl Step {
         copy(slots, reversed(&self.merges));
         add(slots, reversed(&self.sums));
         add(slots, reversed(&self.copies));
+        self.dead.iter().for_each(|&slot| slots[slot as usize] = R::zero());
     }
 
     fn weigh<R: Semiring>(&self, weight: &Weight<R>, slots: &mut [R]) {

@@ -10,7 +10,7 @@ use vsets_graph_core::random;
 
 use super::keys;
 use super::layer::{Bucket, Grouping, MAX_BUCKET_BITS};
-use super::program::{Op, Program};
+use super::program::{Masks, Op, Program};
 
 const SAMPLE_SIZE: usize = 256;
 const MAX_STAGE_OPS: usize = 24;
@@ -91,11 +91,8 @@ impl<'a> Schedule<'a> {
         let (mut end, mut touched, mut doublings) = (self.remaining.start, 0, 0);
         for op in self.decisions(self.remaining.end).take(MAX_STAGE_OPS) {
             let masks = self.program.masks(op);
-            let wider = [masks.test, masks.set, masks.drop]
-                .into_iter()
-                .flatten()
-                .fold(touched, |all, bits| all | bits);
-            doublings += usize::from(masks.test.iter().all(|&word| word == 0));
+            let wider = touched | masks.tested(0) | masks.changed(0);
+            doublings += usize::from(masks.tested(0) == 0);
             if doublings > MAX_ROW_DOUBLINGS
                 || wider.count_ones() > MAX_ROW_BITS
                 || wider != touched && pattern_count(&sample, wider) > max_patterns
@@ -129,11 +126,12 @@ impl<'a> Schedule<'a> {
         let max_collisions = pairs >> (buckets.ilog2() - 1).clamp(2, 9);
         for op in chain.take(if growing { 4 } else { MAX_STAGE_OPS }) {
             let masks = program.masks(op);
-            let set = if matches!(program.ops[op], Op::Decide(_)) { masks.set } else { masks.drop };
-            let mut narrower = mask.clone();
-            for (word, (set, drop)) in narrower.iter_mut().zip(set.iter().zip(masks.drop)) {
-                *word &= !(set | drop);
-            }
+            let masks = match program.ops[op] {
+                Op::Decide(_) => masks,
+                Op::Branch { .. } => Masks { drop: masks.drop, ..Masks::default() },
+            };
+            let narrower: Vec<_> =
+                (0..words).map(|word| mask[word] & !masks.changed(word)).collect();
             if op > self.remaining.start && collisions(&sample, words, &narrower) > max_collisions {
                 break;
             }
@@ -146,8 +144,9 @@ impl<'a> Schedule<'a> {
 /// Some keys of the layer. Keys come in regular patterns, so equal steps would be biased.
 fn sample<T>(layer: &[Bucket<'_, T>], words: usize) -> Vec<u64> {
     let mut random = random::stream(0, &[]);
+    let lists: Vec<_> = layer.iter().map(|it| &it.keys).filter(|keys| !keys.is_empty()).collect();
     let any_key = |_| {
-        let keys = &layer[random.random_range(0..layer.len())].keys;
+        let keys = lists[random.random_range(0..lists.len())];
         &keys[random.random_range(0..keys.len() / words) * words..][..words]
     };
     (0..SAMPLE_SIZE).flat_map(any_key).copied().collect()

@@ -2,6 +2,7 @@
 
 use vsets_graph_core::{Graph, generators};
 
+use super::compiler::{compile, with_hubs_above};
 use super::layer::Bucket;
 use super::order::Tree;
 use super::program::{Op, Program};
@@ -9,6 +10,8 @@ use super::recipe::Recipe;
 use super::rows::{Recipes, Rows};
 use super::{Sweep, count_with_marginals, keys};
 use crate::algebra::{Semiring, Weight};
+use crate::meter::{Halt, Meter};
+use crate::rules::Rules;
 use crate::tests::{Number, connected, marked, narrowed, plain, trees, weightings, with_meter};
 
 /// The count of a program with no branch, by one recipe for each run of `length` decisions.
@@ -32,6 +35,18 @@ fn by_recipes<R: Semiring>(program: &Program, weights: &[Weight<R>], length: usi
     values.remove(0)
 }
 
+pub(crate) fn count_for_each_hub_degree(
+    tree: &Tree,
+    weights: &[Weight<Number>],
+    meter: &Meter<'_>,
+) -> [Result<Number, Halt>; 3] {
+    [usize::MAX, 2, 0].map(|degree| {
+        let program = &with_hubs_above(degree, tree).unwrap();
+        let sweep = Sweep { program, weights, meter, keeps_trails: false };
+        sweep.count_forward(0..program.ops.len(), &vec![0; program.words])
+    })
+}
+
 fn has_no_branch(program: &Program) -> bool {
     program.ops.iter().all(|op| matches!(op, Op::Decide(_)))
 }
@@ -43,7 +58,7 @@ fn recipes_agree_with_the_definition() {
         [(9, 0.3), (26, 0.1), (30, 0.25), (40, 0.6)].into_iter().cycle().zip(0..12)
     {
         let graph = connected(n, p, seed);
-        for program in trees(&graph, seed).iter().filter_map(Program::new).filter(has_no_branch) {
+        for program in trees(&graph, seed).iter().filter_map(compile).filter(has_no_branch) {
             let length = 1 + tried % 9;
             for weights in weightings(n, seed).iter().map(|weights| narrowed(weights)) {
                 assert_eq!(by_recipes(&program, &weights, length), plain(&graph, &weights));
@@ -57,7 +72,7 @@ fn recipes_agree_with_the_definition() {
 
 #[test]
 fn a_recipe_is_never_used_on_a_row_that_it_does_not_fit() {
-    let program = Program::new(&trees(&generators::complete(3), 1)[0]).unwrap();
+    let program = compile(&trees(&generators::complete(3), 1)[0]).unwrap();
     let weights = vec![Weight::of_member(Number::one()); 3];
     let rows_of = |patterns: [u64; 2]| -> Vec<u64> {
         (0..500).flat_map(|row| patterns.map(|pattern| row << 2 | pattern)).collect()
@@ -77,12 +92,12 @@ fn a_recipe_is_never_used_on_a_row_that_it_does_not_fit() {
 /// A sweep of the 15 x 30 grid that is wide enough for rows.
 fn lattice_tree() -> Tree {
     let trees = trees(&generators::grid(15, 30), 1);
-    trees.into_iter().find(|tree| has_no_branch(&Program::new(tree).unwrap())).unwrap()
+    trees.into_iter().find(|tree| has_no_branch(&compile(tree).unwrap())).unwrap()
 }
 
 #[test]
 fn a_side_branch_may_start_with_one_key_in_several_buckets() {
-    let program = Program::new(&lattice_tree()).unwrap();
+    let program = compile(&lattice_tree()).unwrap();
     let weights = vec![Weight::of_member(Number::one()); 450];
     let decide = |keys: Vec<u64>, op| keys::decide(&keys, 1, program.masks(op)).0;
     let keys = (0..200).fold(vec![0], decide);
@@ -118,7 +133,7 @@ fn marginals_by_rows_are_the_counts_with_each_vertex_forced_in() {
 #[test]
 fn rows_save_most_of_the_work_on_a_lattice_and_keep_its_weights() {
     let tree = lattice_tree();
-    let mut wide = Program::new(&tree).unwrap();
+    let mut wide = compile(&tree).unwrap();
     // Keys of two words go one decision at a time.
     wide.words = 2;
     for mut weights in weightings(450, 1).iter().map(|weights| narrowed(weights)) {
@@ -127,7 +142,7 @@ fn rows_save_most_of_the_work_on_a_lattice_and_keep_its_weights() {
             .iter_mut()
             .filter(|weight| weight.outside.is_zero())
             .for_each(|weight| weight.outside = Number::one());
-        let [by_rows, one_by_one] = [&Program::new(&tree).unwrap(), &wide].map(|program| {
+        let [by_rows, one_by_one] = [&compile(&tree).unwrap(), &wide].map(|program| {
             with_meter(|meter| {
                 let sweep = Sweep { program, weights: &weights, meter, keeps_trails: false };
                 (sweep.count_forward(0..450, &vec![0; program.words]).unwrap(), meter.spent())
@@ -147,8 +162,11 @@ fn a_key_holds_the_widest_separator_with_an_inlined_branch() {
             [(0, 1), (0, 3), (1, 2), (1, 3), (2, 3), (0, 4)].map(|(u, v)| (root + u, root + v));
         let spokes = (0..2 * width).flat_map(|i| [(i / 2, path + i), (path + i, path + i + 1)]);
         let graph = Graph::from_edges(path + 2 * width + 1, spokes.chain(triangle));
-        let tree = Tree::of_order(&graph, &Vec::from_iter(graph.vertices()))?;
-        Some(Program::new(&tree).is_some())
+        let tree = Tree::of_order(
+            &Rules::new(std::borrow::Cow::Borrowed(&graph)),
+            &Vec::from_iter(graph.vertices()),
+        )?;
+        Some(compile(&tree).is_some())
     };
     let results: Vec<_> = (500..=512).map(fits).collect();
     assert!(results[0] == Some(true) && !results.contains(&Some(false)), "{results:?}");

@@ -39,6 +39,9 @@ use crate::{Concept, Graph};
 /// independent sets and cliques, those that every complement meets.
 ///
 /// Those of feedback vertex sets are the chordless cycles, which can be exponentially many.
+///
+/// # Panics
+/// For total dominating sets, matchings, and the minimal and maximal kinds.
 pub fn clauses(
     graph: &Graph,
     concept: Concept,
@@ -53,5 +56,6 @@ pub fn clauses(
         Concept::Clique => pairs(&graph.complement()),
         Concept::DominatingSet => minimal_closed_neighborhoods(graph, budget.control())?,
         Concept::FeedbackSet => cycles::chordless_cycles(graph, budget)?,
+        _ => panic!("{} are not defined by a list of clauses here", concept.plural()),
     })
 }

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use vsets_graph_core::VertexSet;
 use vsets_learning::discover::{Doubt, Options, Report};
 
+use super::answer::{Answer, Tally};
 use super::items::Items;
-use super::tester::{Answer, Tally};
 use super::{Args, Find, OnTimeout};
 use crate::failure::{Failure, Outcome};
 use crate::output;

@@ -1,5 +1,6 @@
 //! `vsets discover`: which items conflict, according to the user's own test.
 
+mod answer;
 mod graph_file;
 mod items;
 mod journal;

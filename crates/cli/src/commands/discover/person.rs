@@ -7,8 +7,9 @@ use std::sync::mpsc::{self, Receiver};
 use vsets_graph_core::VertexSet;
 
 use super::Args;
+use super::answer::Answer;
 use super::items::listed;
-use super::tester::{Answer, OnAnswer, Tester};
+use super::tester::{OnAnswer, Tester};
 use crate::failure::{Failure, Outcome};
 use crate::session::Session;
 use crate::waiting;

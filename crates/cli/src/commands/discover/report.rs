@@ -9,8 +9,8 @@ use vsets_learning::Error;
 use vsets_learning::discover::{Answers, Doubt, Report};
 use vsets_learning::report::DiscoveryReport;
 
+use super::answer::Tally;
 use super::items::{Items, listed};
-use super::tester::Tally;
 use super::{Args, Find, OnTimeout};
 use crate::failure::{Failure, Outcome};
 use crate::session::Session;

@@ -10,8 +10,9 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 use tempfile::TempDir;
 use vsets_graph_core::{Control, VertexSet};
 
+use super::answer::Answer;
 use super::template::Template;
-use super::tester::{Answer, OnAnswer, Tester};
+use super::tester::{OnAnswer, Tester};
 use super::{Args, OnTimeout};
 use crate::failure::{Failure, Outcome};
 

@@ -4,22 +4,9 @@ use vsets_graph_core::VertexSet;
 use vsets_learning::Error;
 use vsets_learning::oracle::{MembershipOracle, Oracle};
 
+use super::answer::{Answer, Tally};
 use super::journal::Journal;
 use crate::failure::{Failure, Outcome};
-
-#[derive(Clone, Copy)]
-pub struct Answer {
-    pub works: bool,
-    pub timed_out: bool,
-}
-
-/// The answers so far.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    pub tests: u64,
-    pub from_journal: u64,
-    pub timeouts: u64,
-}
 
 /// Takes the position of a set and its answer.
 pub type OnAnswer<'a> = dyn FnMut(usize, Answer) -> Outcome + 'a;

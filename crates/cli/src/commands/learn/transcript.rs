@@ -70,6 +70,7 @@ impl<'a> Transcript<'a> {
             Concept::Clique => "a clique",
             Concept::DominatingSet => "a dominating set",
             Concept::FeedbackSet => "a feedback vertex set",
+            _ => "a solution",
         }
     }
 

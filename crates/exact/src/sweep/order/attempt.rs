@@ -3,12 +3,15 @@
 use std::cmp::Reverse;
 
 use rand::RngExt;
-use vsets_graph_core::{Control, Graph, random};
+use vsets_graph_core::random::Random;
+use vsets_graph_core::{Control, random};
 
 use super::elimination::{self, Rule};
+use super::skeleton::Skeleton;
 use super::states::{self, Load};
 use super::tree::Tree;
 use super::{Allowance, beam, levels};
+use crate::rules::Rules;
 use crate::tuning::STATES_PER_SAMPLE;
 
 /// One way to come by an order.
@@ -37,6 +40,9 @@ pub(crate) struct Found {
 
 /// One try at a tree.
 pub(crate) struct Attempt<'a> {
+    pub rules: &'a Rules<'a>,
+    /// Their skeleton, if they have groups.
+    pub skeleton: Option<&'a Skeleton>,
     pub strategy: Strategy,
     pub seed: u64,
     /// The order of the best front so far.
@@ -49,14 +55,15 @@ pub(crate) struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// What it found for a connected graph, and the ticks that it took.
-    pub fn run(&self, graph: &Graph, control: &Control) -> (Option<Found>, f64) {
+    /// What it found for connected rules, and the ticks that it took.
+    pub fn run(&self, control: &Control) -> (Option<Found>, f64) {
         let mut allowance =
             Allowance { spent: 0.0, limit: self.max_ticks, next_check: 0.0, control };
-        (self.find(graph, &mut allowance), allowance.spent)
+        (self.find(&mut allowance), allowance.spent)
     }
 
-    fn find(&self, graph: &Graph, allowance: &mut Allowance<'_>) -> Option<Found> {
+    fn find(&self, allowance: &mut Allowance<'_>) -> Option<Found> {
+        let graph = self.skeleton.map_or(self.rules.graph(), |skeleton| &skeleton.graph);
         let random = &mut random::stream(self.seed, &[]);
         let order = match self.strategy {
             Strategy::FewestNeighbors => {
@@ -79,17 +86,37 @@ impl Attempt<'_> {
                 beam::order(graph, &prefix, width, random, allowance)?
             }
         };
-        let tree = Tree::new(graph, &order, allowance)?;
+        let (tree, mut load) = match self.skeleton {
+            None => self.measure(&order, random, allowance)?,
+            Some(skeleton) => {
+                let early = [false, true].into_iter().filter(|&early| !early || skeleton.has_links);
+                let orders = early.map(|early| skeleton.expand(&order, early, self.rules));
+                let trees = orders.filter_map(|order| self.measure(&order, random, allowance));
+                trees.min_by(|left, right| left.1.states.total_cmp(&right.1.states))?
+            }
+        };
+        let squares: usize = graph.vertices().map(|v| graph.degree(v).pow(2)).sum();
+        load.degree_of_neighbor = squares as f64 / (2 * graph.edge_count()).max(1) as f64;
+        Some(Found { tree, load, order })
+    }
+
+    fn measure(
+        &self,
+        order: &[usize],
+        random: &mut Random,
+        allowance: &mut Allowance<'_>,
+    ) -> Option<(Tree, Load)> {
+        let mut tree = Tree::new(self.rules, order, allowance)?;
         // Measuring takes about as long as the search that it judges.
         let samples = (allowance.spent / 4e4).clamp(6.0, 64.0) as usize;
-        let mut load = states::predict(&tree, samples, self.ceiling, random, allowance)?;
+        let mut load = states::predict(&mut tree, samples, self.ceiling, random, allowance)?;
         // Few samples can flatter a tree, and the search would pick just those.
         let affordable =
             (load.states / STATES_PER_SAMPLE).min(order.len().min(256) as f64) as usize;
         if load.states < self.to_beat && affordable > 2 * samples {
             allowance.limit = f64::INFINITY;
-            load = states::predict(&tree, affordable, self.ceiling, random, allowance)?;
+            load = states::predict(&mut tree, affordable, self.ceiling, random, allowance)?;
         }
-        Some(Found { tree, load, order })
+        Some((tree, load))
     }
 }

@@ -3,10 +3,13 @@
 mod attempt;
 mod beam;
 mod elimination;
+mod forks;
 mod levels;
 mod search;
+mod skeleton;
 mod states;
 mod tree;
+mod unions;
 
 use std::sync::LazyLock;
 
@@ -16,6 +19,8 @@ pub(crate) use self::attempt::Found;
 #[cfg(test)]
 pub(crate) use self::attempt::{Attempt, Strategy};
 pub(crate) use self::search::Search;
+#[cfg(test)]
+pub(crate) use self::skeleton::Skeleton;
 pub(crate) use self::states::Load;
 pub(crate) use self::tree::Tree;
 

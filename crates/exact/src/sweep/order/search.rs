@@ -3,10 +3,14 @@
 use vsets_graph_core::{Control, Graph};
 
 use super::attempt::{Attempt, Found, Strategy};
+use super::skeleton::Skeleton;
+use crate::rules::Rules;
 use crate::tuning::*;
 
 /// The state of the search for a tree.
-pub(crate) struct Search {
+pub(crate) struct Search<'a> {
+    rules: &'a Rules<'a>,
+    skeleton: Option<Skeleton>,
     pub spent: f64,
     /// The best order of a front, and its states.
     front: (Vec<usize>, f64),
@@ -16,9 +20,11 @@ pub(crate) struct Search {
     ticks_per_width: f64,
 }
 
-impl Search {
-    pub fn new(spent: f64) -> Self {
+impl<'a> Search<'a> {
+    pub fn new(rules: &'a Rules<'a>, spent: f64) -> Self {
         Self {
+            rules,
+            skeleton: rules.has_groups().then(|| Skeleton::new(rules)),
             spent,
             front: (Vec::new(), f64::INFINITY),
             eliminated: f64::INFINITY,
@@ -57,18 +63,28 @@ impl Search {
     /// threads, and so neither does the plan.
     pub fn round(
         &mut self,
-        graph: &Graph,
         round: u64,
         max_ticks: f64,
         ceiling: f64,
         control: &Control,
     ) -> Vec<Found> {
+        let (rules, skeleton) = (self.rules, self.skeleton.as_ref());
+        let graph = skeleton.map_or(rules.graph(), |skeleton| &skeleton.graph);
         let strategies = self.strategies(graph, round, max_ticks);
         let to_beat = (ceiling / MIN_TICKS_PER_STATE).min(self.fewest_states());
         let attempt = |index: usize| {
             let (strategy, seed) = (strategies[index], 2 * round + index as u64);
-            Attempt { strategy, seed, front: &self.front.0, ceiling, to_beat, max_ticks }
-                .run(graph, control)
+            Attempt {
+                rules,
+                skeleton,
+                strategy,
+                seed,
+                front: &self.front.0,
+                ceiling,
+                to_beat,
+                max_ticks,
+            }
+            .run(control)
         };
         let expected = self.spent + ROUND_PER_NODE * graph.vertex_count() as f64;
         let results: Vec<_> =

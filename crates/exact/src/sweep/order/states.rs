@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 use rand::RngExt;
 use vsets_graph_core::random::Random;
 
-use super::Allowance;
 use super::tree::Tree;
-use crate::tuning::{HOPELESS_STATES, MAX_INLINE_SUBTREE, MIN_STRETCH, TRUSTED_GUESS};
+use super::{Allowance, forks, unions};
+use crate::tuning::*;
 
 /// The predicted size of a sweep.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub(crate) struct Load {
     /// The largest step's separator, earliest first, and then the step's own vertex. Deciding
     /// them beforehand shrinks that step.
     pub pivots: Vec<usize>,
+    /// The mean degree of an end of an edge, in the graph that was ordered.
+    pub degree_of_neighbor: f64,
 }
 
 impl Load {
@@ -36,15 +38,17 @@ impl Load {
     }
 }
 
-/// Measures about `samples` steps, or gives up once the states are surely above `ceiling`.
+/// Measures about `samples` steps, or gives up once the states are surely above `ceiling`. It also
+/// settles which side branches that share groups are counted apart.
 pub(super) fn predict(
-    tree: &Tree,
+    tree: &mut Tree,
     samples: usize,
     ceiling: f64,
     random: &mut Random,
     allowance: &mut Allowance<'_>,
 ) -> Option<Load> {
-    let n = tree.vertices.len();
+    let chains = tree.rules.has_groups().then(|| forks::settle(tree));
+    let (tree, n) = (&*tree, tree.vertices.len());
     let mut states = tree.guesses.clone();
     let mut large: Vec<usize> = (0..n).filter(|&t| states[t] > TRUSTED_GUESS).collect();
     large.sort_by(|&a, &b| states[b].total_cmp(&states[a]));
@@ -56,7 +60,10 @@ pub(super) fn predict(
     while !rest.is_empty() {
         let (group, later) = rest.split_at((share as usize).min(rest.len()));
         let measured = group[group.len() / 2];
-        let count = cuts.at(measured, allowance)?.count(random, allowance)?;
+        let count = match &chains {
+            Some(chains) => unions::count(tree, measured, &chains[measured], random, allowance)?,
+            None => cuts.at(measured, allowance)?.count(random, allowance)?,
+        };
         if count > ceiling {
             return None;
         }
@@ -66,26 +73,45 @@ pub(super) fn predict(
         (rest, share) = (later, share * growth);
     }
 
-    let mut below = vec![0.0; n];
-    let mut stored: f64 = 0.0;
+    let (mut below, mut stored) = (vec![0.0; n], 0.0);
     for t in (0..n).rev() {
         let sides = tree.children(t).filter(|&child| tree.ends[child] < tree.ends[t]);
-        let mut passes = 1;
-        for side in sides {
-            passes += (tree.ends[side] - side).min(MAX_INLINE_SUBTREE);
-            stored = stored.max(below[side]);
-        }
-        below[t] =
-            states[t] * passes as f64 + tree.children(t).map(|child| below[child]).sum::<f64>();
+        // With groups, the states of an inline side are measured with those of its chain.
+        let apart = sides.filter(|&side| tree.forks[side] || chains.is_none());
+        stored = apart.clone().fold(stored, |most: f64, side| most.max(below[side]));
+        let passes = apart.map(|side| forks::passes(tree, side)).sum::<f64>()
+            + f64::from(tree.rules.is_variable(t));
+        below[t] = states[t] * passes + tree.children(t).map(|child| below[child]).sum::<f64>();
     }
     let peak = (0..n).max_by(|&a, &b| states[a].total_cmp(&states[b]))?;
-    let separator: BTreeSet<usize> = tree.cut(peak).map(|(u, _)| u).chain([peak]).collect();
-    let pivots = separator.into_iter().map(|t| tree.vertices[t]).collect();
+    // A group is decided by way of its members.
+    let variable = |u: usize| match tree.rules.is_variable(u) {
+        true => u,
+        false => tree.rules.graph().neighbors(u).next_back().unwrap_or(u),
+    };
+    let separator: BTreeSet<usize> =
+        tree.cut(peak).map(|(u, _)| u).chain([peak]).map(variable).collect();
+    let pivots = separator
+        .into_iter()
+        .filter(|&t| tree.rules.is_variable(t))
+        .map(|t| tree.vertices[t])
+        .collect();
     let chain: Vec<_> = std::iter::successors(Some(0), |&t| tree.children(t).last()).collect();
-    let stretches = chain.chunk_by(|&t, &next| next - t <= 1 + MAX_INLINE_SUBTREE);
+    let stretches = chain.chunk_by(|&t, &next| !tree.forks[t + 1..next].contains(&true));
     let long = stretches.filter(|stretch| stretch.len() >= MIN_STRETCH);
-    let unbranched = long.flatten().map(|&t| states[t]).sum();
-    Some(Load { states: below[0], unbranched, peak: states[peak], stored, pivots })
+    let own = |&t: &usize| match tree.rules.has_groups() {
+        true => below[t] - tree.children(t).last().map_or(0.0, |next| below[next]),
+        false => states[t],
+    };
+    let (unbranched, degree_of_neighbor) = (long.flatten().map(own).sum(), 0.0);
+    Some(Load {
+        states: below[0],
+        unbranched,
+        peak: states[peak],
+        stored,
+        pivots,
+        degree_of_neighbor,
+    })
 }
 
 struct Cuts<'a> {
@@ -130,7 +156,7 @@ impl Cuts<'_> {
         edges.iter().for_each(|&(u, r)| cut.blocks[u * words + r / 64 % words] |= 1 << (r % 64));
         let mut scanned = 0;
         for (member, &u) in sides[0].iter().enumerate() {
-            for w in self.tree.graph.neighbors(u).take_while(|&w| w < t) {
+            for w in self.tree.rules.graph().neighbors(u).take_while(|&w| w < t) {
                 scanned += 1;
                 if let Some(other) = self.index[w].checked_sub(1) {
                     cut.adjacent[member * members + other as usize] = true;

@@ -3,19 +3,22 @@
 //!
 //! Invariant: every edge joins a vertex to one of its ancestors.
 
-use vsets_graph_core::Graph;
-
 use super::{Allowance, ln_states_per_vertex};
-use crate::tuning::MAX_SEPARATOR;
+use crate::rules::Rules;
+use crate::tuning::{MAX_INLINE_SUBTREE, MAX_SEPARATOR};
 
 /// A tree of decisions, numbered in preorder with the costliest child last.
 pub(crate) struct Tree {
-    /// The graph, renumbered so that vertex `t` is the `t`-th decision.
-    pub graph: Graph,
+    /// The rules, renumbered so that node `t` is the `t`-th decision.
+    pub rules: Rules<'static>,
     /// The original vertex of each decision.
     pub vertices: Vec<usize>,
     /// The subtree of `t` is `t..ends[t]`.
     pub ends: Vec<usize>,
+    /// Whether the subtree of `t`, if it is a side branch, is counted apart from the main chain.
+    pub forks: Vec<bool>,
+    /// The groups among the ancestors that each subtree touches.
+    pub(super) shared: Vec<u16>,
     /// A rough guess at the number of states before each decision.
     pub(super) guesses: Vec<f64>,
 }
@@ -24,22 +27,22 @@ const NONE: usize = usize::MAX;
 
 impl Tree {
     #[cfg(test)]
-    pub fn of_order(graph: &Graph, order: &[usize]) -> Option<Self> {
+    pub fn of_order(rules: &Rules<'_>, order: &[usize]) -> Option<Self> {
         let control = &vsets_graph_core::Control::default();
         Self::new(
-            graph,
+            rules,
             order,
             &mut Allowance { spent: 0.0, limit: 1e18, next_check: 0.0, control },
         )
     }
 
-    /// The tree of a connected graph, unless it has too large a separator.
+    /// The tree of connected rules, unless it has too large a separator.
     pub(super) fn new(
-        graph: &Graph,
+        rules: &Rules<'_>,
         order: &[usize],
         allowance: &mut Allowance<'_>,
     ) -> Option<Self> {
-        let n = order.len();
+        let (graph, n) = (rules.graph(), order.len());
         allowance.spend(250 * n + 40 * graph.edge_count())?;
         let mut rank = vec![0; n];
         order.iter().enumerate().for_each(|(position, &v)| rank[v] = position);
@@ -49,7 +52,7 @@ impl Tree {
         let mut inherited: Vec<Vec<u32>> = vec![Vec::new(); n];
         let mut parents = vec![NONE; n];
         let (mut guesses, mut totals, mut sizes) = (vec![0.0; n], vec![0.0; n], vec![1; n]);
-        let mut marks = vec![NONE; n];
+        let (mut marks, mut shared) = (vec![NONE; n], vec![0; n]);
         for &v in order.iter().rev() {
             let mut separator = std::mem::take(&mut inherited[v]);
             separator
@@ -67,6 +70,7 @@ impl Tree {
                     graph.neighbors(u).filter(|&w| marks[w] == v).count()
                 };
                 allowance.spend(5 + graph.degree(u).min(8 * separator.len()))?;
+                shared[v] += u16::from(!rules.is_variable(u));
                 ln_states += ln_states_per_vertex(inner);
             }
             guesses[v] = f64::from(ln_states).exp();
@@ -103,7 +107,15 @@ impl Tree {
             vertices[positions[v]] = v;
         }
         Some(Self {
-            graph: graph.induced(&vertices),
+            rules: rules.induced(&vertices),
+            forks: vertices
+                .iter()
+                .map(|&v| {
+                    sizes[v] > MAX_INLINE_SUBTREE
+                        && costliest.get(parents[v]).is_some_and(|&it| it != v)
+                })
+                .collect(),
+            shared: vertices.iter().map(|&v| shared[v]).collect(),
             ends: vertices.iter().map(|&v| positions[v] + sizes[v]).collect(),
             guesses: vertices.iter().map(|&v| guesses[v]).collect(),
             vertices,
@@ -113,12 +125,12 @@ impl Tree {
     /// The edges from the ancestors of `t` into its subtree.
     pub(super) fn cut(&self, t: usize) -> impl Iterator<Item = (usize, usize)> {
         (t..self.ends[t]).flat_map(move |r| {
-            self.graph.neighbors(r).take_while(move |&u| u < t).map(move |u| (u, r))
+            self.rules.graph().neighbors(r).take_while(move |&u| u < t).map(move |u| (u, r))
         })
     }
 
     /// The children of `t`, the costliest last.
-    pub(super) fn children(&self, t: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn children(&self, t: usize) -> impl Iterator<Item = usize> + Clone {
         let within = move |child: usize| (child < self.ends[t]).then_some(child);
         std::iter::successors(within(t + 1), move |&child| within(self.ends[child]))
     }
