@@ -21,6 +21,7 @@ mod heavy;
 mod hitting_set;
 mod independent_set;
 mod minimal;
+mod optimum;
 mod subsets;
 mod walk;
 
@@ -31,6 +32,7 @@ pub use heavy::{HeavySet, HeavySetSearch};
 pub use hitting_set::HittingSetSearch;
 pub use independent_set::IndependentSetSearch;
 pub use minimal::{minimal_closed_neighborhoods, minimal_covers};
+pub use optimum::never_heaviest;
 pub use subsets::{Subsets, binomial};
 
 use crate::{Concept, Graph};
