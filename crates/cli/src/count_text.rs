@@ -18,8 +18,20 @@ const MAX_GLANCE_DIGITS: usize = 12;
 /// Such as `vertex covers of size 7, by weight`.
 pub fn noun(subject: &Subject) -> String {
     let size = subject.size.map_or_else(String::new, |size| format!(" of size {size}"));
-    let weighted = if subject.weighted { ", by weight" } else { "" };
-    format!("{}{size}{weighted}", subject.of.concept().plural())
+    let weighted = if subject.weighted && !subject.optimal { ", by weight" } else { "" };
+    format!("{}{size}{weighted}", plural(subject))
+}
+
+/// Such as `vertex covers`, or `smallest vertex covers`.
+pub fn plural(subject: &Subject) -> String {
+    let best = match (subject.optimal, subject.weighted, subject.of.is_minimised()) {
+        (false, ..) => "",
+        (_, false, true) => "smallest ",
+        (_, false, false) => "largest ",
+        (_, true, true) => "lightest ",
+        (_, true, false) => "heaviest ",
+    };
+    format!("{best}{}", subject.of.concept().plural())
 }
 
 /// The report on one graph.
@@ -55,6 +67,10 @@ fn write(out: &mut dyn Write, report: &CountReport) -> io::Result<()> {
             {
                 writeln!(out, "about        {}", readable(ln_of(total) / LN_10, 7))?;
             }
+            if let Some(optimum) = &report.optimum {
+                let measure = if report.subject.weighted { "weight" } else { "size" };
+                writeln!(out, "optimum      {measure} {optimum}")?;
+            }
             writeln!(out, "method       {method}")?;
             if let Some(Minimum { minimum_cover_size: size, minimum_covers }) = report.minimum() {
                 writeln!(out, "minimum      {minimum_covers} vertex covers of size {size}")?;
@@ -89,7 +105,7 @@ fn size_cell(estimate: &SizeEstimate) -> String {
     }
 }
 
-/// The report on one of many graphs: the count, or the count of each size from zero up.
+/// The report on one of many graphs: the count, with any optimum after it, or the count of each size from zero up.
 /// An estimate starts with `~`, and what is unknown is `?`.
 pub fn write_line(out: &mut dyn Write, report: &CountReport) -> io::Result<()> {
     let is_exact = matches!(report.finding, Finding::Exact(..));
@@ -108,6 +124,9 @@ pub fn write_line(out: &mut dyn Write, report: &CountReport) -> io::Result<()> {
                 "~{count} ({})",
                 interval(it.ln_interval, earned_digits(it.relative_error).max(2))
             )
+        }
+        (_, Some(count)) if let Some(optimum) = &report.optimum => {
+            writeln!(out, "{count} {optimum}")
         }
         (_, count) => writeln!(out, "{}", count.as_deref().unwrap_or("?")),
     }

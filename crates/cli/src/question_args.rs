@@ -1,20 +1,20 @@
 //! The flags that `count`, `marginals` and `sample` share: which sets, and by what method.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use vsets_counting::{
-    Engine, Error, Method, Options, Precision, Rational, Sets, Weights, parse_weight,
+    Engine, Error, Method, Options, Precision, Question, Rational, Sets, Weights, parse_weight,
 };
 
+use crate::arguments;
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Stream};
 use crate::session::Session;
-use crate::{arguments, weights};
+use crate::weights::{Source, WeightArgs};
 
 #[derive(clap::Args)]
 pub struct QuestionArgs {
@@ -23,13 +23,13 @@ pub struct QuestionArgs {
     of: Option<Sets>,
     /// Weigh a set of k members by X^k; X is an integer, a decimal or p/q
     #[arg(long, value_name = "X", value_parser = parse_weight, allow_hyphen_values = true)]
+    #[arg(group = "weighting", conflicts_with = "optimal")]
     fugacity: Option<Rational>,
-    /// Weigh a set by the product of its members' weights, from rows of label and weight; for matchings, of two labels and a weight
-    #[arg(long, value_name = "FILE", conflicts_with = "fugacity")]
-    weights: Option<PathBuf>,
-    /// Take the vertex weights from the graph's own file
-    #[arg(long, conflicts_with_all = ["fugacity", "weights"])]
-    file_weights: bool,
+    /// Only the optimal sets: the smallest covers or dominating sets, or the largest of other kinds
+    #[arg(long, conflicts_with = "size")]
+    optimal: bool,
+    #[command(flatten)]
+    weights: WeightArgs,
     /// How to answer
     #[arg(long, default_value = Method::default().name(), value_parser = method())]
     method: Method,
@@ -102,7 +102,8 @@ impl QuestionArgs {
     /// The kind of set. It is covers unless said otherwise, but a `task` whose answer would be
     /// the mirror image for independent sets has to be told.
     pub fn sets(&self, task: Option<&str>) -> Outcome<Sets> {
-        let is_weighted = self.fugacity.is_some() || self.weights.is_some() || self.file_weights;
+        let is_weighted = self.fugacity.is_some() || self.weights.are_given();
+        let task = task.or(self.optimal.then_some("--optimal"));
         match (self.of, task.or(is_weighted.then_some("a weighted count"))) {
             (Some(sets), _) => Ok(sets),
             (None, None) => Ok(Sets::Covers),
@@ -113,14 +114,16 @@ impl QuestionArgs {
     }
 
     /// The weights, with the file read but its labels not yet looked up.
-    pub fn weights(&self) -> Outcome<weights::Source> {
-        match (&self.weights, self.fugacity.clone()) {
-            (Some(path), _) => weights::Source::read(path),
-            _ if self.file_weights => Ok(weights::Source::Graph),
-            (_, fugacity) => {
-                Ok(weights::Source::Fixed(fugacity.map_or(Weights::Unit, Weights::Fugacity)))
-            }
+    pub fn weights(&self) -> Outcome<Source> {
+        match self.fugacity.clone() {
+            Some(fugacity) => Ok(Source::Fixed(Weights::Fugacity(fugacity))),
+            None => self.weights.source(self.optimal),
         }
+    }
+
+    pub fn question<'a>(&self, input: &'a Input, sets: Sets, weights: &'a Weights) -> Question<'a> {
+        let question = Question::new(&input.graph, sets).weighted(weights);
+        if self.optimal { question.optimal() } else { question }
     }
 
     /// The options, but for the seed.

@@ -1,7 +1,7 @@
 //! Weights from the command line, from a file of their own, or from the graph's file.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use vsets_counting::{Rational, Sets, Weights, parse_weight};
 use vsets_graph_core::io::{VertexWeights, read_pair_weights, read_weights};
@@ -9,11 +9,47 @@ use vsets_graph_core::io::{VertexWeights, read_pair_weights, read_weights};
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Input};
 
+/// The flags that give each member a weight of its own.
+#[derive(clap::Args)]
+pub struct WeightArgs {
+    /// Weigh the members, from rows of label and weight; for matchings, of two labels and a weight.
+    /// Weights add in an optimal set, and otherwise multiply
+    #[arg(long, value_name = "FILE", group = "weighting")]
+    weights: Option<PathBuf>,
+    /// Take the vertex weights from the graph's own file
+    #[arg(long, group = "weighting")]
+    file_weights: bool,
+    /// Optimise the number of members, although the graph's file has vertex weights
+    #[arg(long, group = "weighting")]
+    unweighted: bool,
+}
+
+impl WeightArgs {
+    pub fn are_given(&self) -> bool {
+        self.weights.is_some() || self.file_weights
+    }
+
+    /// The weights, with their file read but its labels not yet looked up.
+    pub fn source(&self, optimal: bool) -> Outcome<Source> {
+        match &self.weights {
+            Some(path) => Source::read(path),
+            None if self.file_weights => Ok(Source::Graph),
+            None if optimal && !self.unweighted => Ok(Source::Unchosen),
+            None => Ok(Source::Fixed(Weights::Unit)),
+        }
+    }
+}
+
 /// Weights that do not yet belong to a graph.
 pub enum Source {
     Fixed(Weights),
-    File { name: String, bytes: Vec<u8> },
+    File {
+        name: String,
+        bytes: Vec<u8>,
+    },
     Graph,
+    /// None, for an optimum. A graph with weights of its own then needs a choice.
+    Unchosen,
 }
 
 impl Source {
@@ -29,6 +65,12 @@ impl Source {
         let parse = |text: &str| parse_weight(text).map_err(Failure::input);
         let (n, one) = (sets.concept().universe(&input.graph), || Rational::from_integer(1.into()));
         match (self, &input.weights) {
+            (Self::Unchosen, Some(VertexWeights::Optional(_))) if !sets.concept().is_of_edges() => {
+                Err(Failure::input(
+                    "the graph's file has vertex weights; say --file-weights to optimise their sum, or --unweighted for the number of vertices",
+                ))
+            }
+            (Self::Unchosen, _) => Self::Fixed(Weights::Unit).of(input, sets, note),
             (Self::Fixed(Weights::Unit) | Self::Graph, Some(VertexWeights::Literals(literals)))
                 if matches!(sets, Sets::Covers | Sets::IndependentSets) =>
             {

@@ -52,6 +52,14 @@ pub enum Error {
     /// An estimate was asked for where there is no estimator.
     #[error("there is no sound estimate of this; only an exact answer can be had")]
     NoEstimator,
+    /// The question is of optimal sets, which does not go with this.
+    #[error("optimal sets cannot be asked for with {0}")]
+    NotWithOptimal(&'static str),
+    /// The weights cannot be added exactly.
+    #[error(
+        "the weights differ too much in size to be added exactly; over their common denominator, each may have 27 digits"
+    )]
+    WeightsTooLong,
     /// An estimate did not pass its checks.
     #[error("no estimate: {0}")]
     Doubted(Doubt),

@@ -9,6 +9,7 @@
 //! | --- | --- |
 //! | [`count`] | The total |
 //! | [`count_by_size`], [`count_of_size`] | The count of each size, or of one |
+//! | [`count_optimal`] | The optimum, and the number of sets that reach it |
 //! | [`marginals()`], [`marginals_of_size`] | Each vertex's chance to be in a random set |
 //! | [`Sampler`] | Random sets |
 //! | [`Lister`] | Every set |
@@ -33,6 +34,7 @@ mod answer;
 mod kinds;
 #[cfg(feature = "machine")]
 mod machine;
+mod objective;
 mod options;
 mod policy;
 mod question;

@@ -66,11 +66,15 @@ impl<'q, 'a> Policy<'q, 'a> {
         options.validate()?;
         let began = options.estimate_time_limit.filter(|_| options.time_limit.is_none());
         let (began, control) = (began.map(|_| Instant::now()), options.control(control));
-        let model = question.model()?;
+        question.refuse_optimal(
+            matches!(need, Need::Sizes | Need::MarginalsOfSize).then_some("a size"),
+        )?;
+        let model = question.model(&control)?;
         let is_signed = model.has_negative_weight();
         let limit = options.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
         let allowance = if matches!(need, Need::Sizes | Need::Marginals) { 2.0 } else { 1.0 };
-        let is_estimated = question.of.is_estimated() && need != Need::MarginalsOfSize;
+        let is_estimated =
+            question.of.is_estimated() && !question.optimal && need != Need::MarginalsOfSize;
         let has_groups = model.rules().is_some_and(|rules| rules.has_groups());
         let seconds = match options.method {
             _ if is_signed

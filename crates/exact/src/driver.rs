@@ -90,6 +90,8 @@ pub struct Solver<'a> {
     pub(crate) meter: Meter<'a>,
     engine: Engine,
     used: AtomicU8,
+    /// The predicted ticks of the plans that branching and the sweep have run.
+    predicted: [AtomicU64; 2],
     /// The bits of the most ticks that a plan over the budget was predicted to take.
     refused: AtomicU64,
 }
@@ -98,7 +100,13 @@ impl<'a> Solver<'a> {
     /// A solver that `control` can stop and watch.
     pub fn new(limits: Limits, control: &'a Control) -> Self {
         let meter = Meter::new(control, limits.seconds * TICKS_PER_SECOND, limits.table_bytes);
-        Self { meter, engine: limits.engine, used: 0.into(), refused: 0.into() }
+        Self {
+            meter,
+            engine: limits.engine,
+            used: 0.into(),
+            predicted: Default::default(),
+            refused: 0.into(),
+        }
     }
 
     /// The engines that have run so far.
@@ -155,6 +163,12 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// The predicted ticks of branching so far, if it has run and has done most of the work.
+    pub(crate) fn mostly_branched(&self) -> Option<f64> {
+        let [branched, swept] = self.predicted.each_ref().map(|ticks| ticks.load(Relaxed));
+        (self.engines().branching && branched >= swept).then_some(branched as f64)
+    }
+
     /// Whether small things may skip the reductions and the plan.
     pub(crate) fn takes_shortcuts(&self) -> bool {
         self.meter.budget > 0.0 && self.engine == Engine::Best
@@ -188,6 +202,9 @@ impl<'a> Solver<'a> {
         let inner = self.with_limits(ticks, self.meter.memory_limit);
         let result = compute(&inner)?;
         self.used.fetch_or(inner.used.into_inner(), Relaxed);
+        for (own, more) in self.predicted.iter().zip(inner.predicted) {
+            own.fetch_add(more.into_inner(), Relaxed);
+        }
         Ok(result)
     }
 
@@ -298,6 +315,10 @@ impl<'a> Solver<'a> {
         } else {
             Used::Sweep
         });
+        if plan.ticks > 0.0 {
+            self.predicted[usize::from(!matches!(plan.route, Route::Branching))]
+                .fetch_add(plan.ticks as u64, Relaxed);
+        }
         A::run(Job { rules, plan, meter: &self.meter }, weights)
     }
 

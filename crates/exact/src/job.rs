@@ -5,13 +5,13 @@ use std::f64::consts::LN_2;
 use num_bigint::BigInt;
 use vsets_graph_core::log_space::ln_sum;
 
-use crate::algebra::circuit::{GATE_BYTES, Wire};
+use crate::algebra::circuit::Wire;
 use crate::algebra::{Polynomial, Semiring, Weight, Wrapping, ln_magnitude};
 use crate::branching::{self, Style};
 use crate::meter::{Halt, Meter};
 use crate::plan::{Plan, Profile, Route};
 use crate::rules::Rules;
-use crate::tuning::{HEAP_VALUE_BYTES, MAX_UNPLANNED_NODES, MIN_THREADED_TICKS, TICKS_PER_GATE};
+use crate::tuning::{HEAP_VALUE_BYTES, MAX_UNPLANNED_NODES, MIN_THREADED_TICKS};
 use crate::{pivoting, sweep};
 
 /// A [`Semiring`] in which answers are wanted. An empty `impl` will do for one of your own.
@@ -70,7 +70,7 @@ impl Job<'_> {
         if threaded { rayon::scope(|_| run(true)) } else { run(false) }
     }
 
-    fn run_as<R, S: Semiring>(
+    pub(crate) fn run_as<R, S: Semiring>(
         self,
         weights: &[Weight<R>],
         narrow: impl Fn(&R) -> S,
@@ -121,8 +121,7 @@ impl Algebra for Wire {
     const SLICES: bool = false;
 
     fn profile(rules: &Rules<'_>, weights: &[Weight<Self>]) -> Profile {
-        let bytes_per_tick = GATE_BYTES as f64 / TICKS_PER_GATE;
-        Profile { bytes_per_tick, ..Profile::new(Style::of(rules, weights), GATE_BYTES) }
+        Profile::recorded(Style::of(rules, weights))
     }
 }
 

@@ -9,6 +9,7 @@
 //! | --- | --- |
 //! | [`Solver::total`] | Integers |
 //! | [`Solver::by_size`], [`Solver::of_size`] | Polynomials |
+//! | [`Solver::optimum`], [`Solver::of_size_or_extreme`] | The highest gain, with its count |
 //! | [`Solver::marginals`] | Floats that remember their terms |
 //! | [`Sampler`] | A recording of the operations |
 //! | [`Lister`] | The same, or a search |
@@ -38,7 +39,7 @@ mod tests;
 mod tuning;
 mod weights;
 
-pub use algebra::fraction::{Rational, ln_of, sum_of};
+pub use algebra::fraction::{Rational, common_denominator, ln_of, sum_of};
 pub use algebra::{Semiring, Weight};
 pub use answers::{Piece, Sampler, Share};
 pub use driver::{Cost, Engines, Limits, Solver};

@@ -43,6 +43,8 @@ pub struct Model<'a> {
     /// What the decided items contribute.
     pub(crate) constant: Rational,
     pub(crate) weights: Cow<'a, Weights>,
+    /// What each item adds to the gain of a set, if only the sets of the highest gain count.
+    gains: Option<Arc<[i128]>>,
     universe: usize,
     /// The set of the solution that takes nothing.
     base: OnceLock<VertexSet>,
@@ -110,20 +112,45 @@ impl<'a> Model<'a> {
             fixed,
             constant,
             weights,
+            gains: None,
             universe,
             base: OnceLock::new(),
         }
     }
 
+    /// The model of only the sets whose members' `gains` have the highest sum. Its total, its
+    /// marginals, its samples and its list are of those, with no regard to sizes or shares.
+    ///
+    /// Each weight must be zero or one, and the magnitudes of the gains must have a sum below 2^126.
+    #[must_use]
+    pub fn maximising(self, gains: Vec<i128>) -> Self {
+        Self { gains: Some(gains.into()), ..self }
+    }
+
+    pub(crate) fn is_maximising(&self) -> bool {
+        self.gains.is_some()
+    }
+
+    /// What taking the open item `v` gains.
+    pub(crate) fn gain(&self, v: usize) -> i128 {
+        let gain = self.gains.as_ref().map_or(0, |gains| gains[self.items[v]]);
+        if self.members == Members::Left { -gain } else { gain }
+    }
+
+    /// The gain of the solution that takes nothing.
+    pub(crate) fn gain_of_none(&self) -> i128 {
+        self.gains.as_ref().map_or(0, |gains| self.set_of([]).iter().map(|item| gains[item]).sum())
+    }
+
     /// The same model, with copies of all that it borrows.
     pub fn into_owned(self) -> Model<'static> {
-        let Self { members, items, fixed, constant, universe, base, .. } = self;
+        let Self { members, items, fixed, constant, gains, universe, base, .. } = self;
         let structure = match self.structure {
             Structure::Rules(rules) => Structure::Rules(rules.into_owned()),
             Structure::Cases(cases) => Structure::Cases(cases),
         };
         let weights = Cow::Owned(self.weights.into_owned());
-        Model { structure, members, items, fixed, constant, weights, universe, base }
+        Model { structure, members, items, fixed, constant, weights, gains, universe, base }
     }
 
     /// The rules of the variables that are still open, unless the model is made of cases.
@@ -148,7 +175,7 @@ impl<'a> Model<'a> {
         let rules = self.rules().expect("only rules have components").induced(nodes);
         let items = nodes.iter().map_while(|&v| self.items.get(v).copied()).collect();
         let empty = Self::open(Structure::Rules(rules), 0, self.members, self.weights.clone());
-        Self { items, universe: self.universe, ..empty }
+        Self { items, universe: self.universe, gains: self.gains.clone(), ..empty }
     }
 
     /// Like [`part`](Self::part), with the decided items.

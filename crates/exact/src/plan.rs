@@ -5,6 +5,7 @@
 
 use vsets_graph_core::Control;
 
+use crate::algebra::circuit::GATE_BYTES;
 use crate::branching::{self, Style};
 use crate::pivoting;
 use crate::rules::Rules;
@@ -49,6 +50,11 @@ pub struct Profile {
 impl Profile {
     pub(crate) fn new(style: Style, value_bytes: usize) -> Self {
         Self { style, value_bytes, words: None, bytes_per_tick: 0.0, sweeps_both_ways: false }
+    }
+
+    /// That of work that leaves gates behind.
+    pub(crate) fn recorded(style: Style) -> Self {
+        Self { bytes_per_tick: GATE_BYTES as f64 / TICKS_PER_GATE, ..Self::new(style, GATE_BYTES) }
     }
 }
 

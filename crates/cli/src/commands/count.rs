@@ -23,7 +23,7 @@ use crate::{count_text, output, watchdog};
 #[derive(clap::Args)]
 pub struct Args {
     /// Count the sets of each size
-    #[arg(long, conflicts_with = "size")]
+    #[arg(long, conflicts_with_all = ["size", "optimal"])]
     by_size: bool,
     /// Count only the sets of K members
     #[arg(long, value_name = "K")]
@@ -36,7 +36,7 @@ pub struct Args {
     histogram: bool,
     /// Do only part I of N, counted from 1, and print it as JSON for `vsets merge`
     #[arg(long, value_name = "I/N", value_parser = share)]
-    #[arg(conflicts_with_all = ["plot", "histogram"])]
+    #[arg(conflicts_with_all = ["plot", "histogram", "optimal"])]
     shard: Option<Share>,
     #[command(flatten)]
     pub(super) question: QuestionArgs,
@@ -79,7 +79,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     match graphs {
         Graphs::One(input) => {
             let weights = weights.of(&input, sets, &|note| session.note(note))?;
-            let question = Question::new(&input.graph, sets).weighted(&weights);
+            let question = args.question.question(&input, sets, &weights);
             match args.shard {
                 Some(share) => {
                     shard(Shard::new(&question, scope, share, &options, &session.control)?, session)
@@ -92,7 +92,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
             question_args::answer_each(stream, |input, out| {
                 let (started, weights) =
                     (Instant::now(), weights.of(&input, sets, &|note| session.note(note))?);
-                let question = Question::new(&input.graph, sets).weighted(&weights);
+                let question = args.question.question(&input, sets, &weights);
                 let mut report = CountReport::new(&question, scope, &options, &session.control)?;
                 (report.seconds, report.subject.line) =
                     (started.elapsed().as_secs_f64(), input.line);

@@ -12,6 +12,7 @@ use crate::input::GraphArgs;
 use crate::members::SetWriter;
 use crate::numbers::readable;
 use crate::session::Session;
+use crate::weights::WeightArgs;
 use crate::{arguments, count_text, output, question_args};
 
 /// Text is printed in pieces that grow to this size, so that the first sets come at once.
@@ -24,8 +25,7 @@ const NOTICE: Duration = Duration::from_secs(2);
 /// List every set, one on each line
 ///
 /// Each set comes once, in no particular order, and the memory does not grow with the output. A
-/// maximal set is one that can gain no member. It need not be a maximum one: for those, find the
-/// largest size with `count --by-size`, and list it with --size.
+/// maximal set is one that can gain no member. It need not be a maximum one: --optimal lists those.
 #[derive(clap::Args)]
 pub struct Args {
     /// The kind of set
@@ -34,6 +34,11 @@ pub struct Args {
     /// List only the sets of K members
     #[arg(long, value_name = "K")]
     size: Option<usize>,
+    /// List only the optimal sets: the smallest covers or dominating sets, or the largest of other kinds
+    #[arg(long, conflicts_with = "size")]
+    optimal: bool,
+    #[command(flatten)]
+    weights: WeightArgs,
     /// Stop after N sets
     #[arg(short = 'n', long = "number", value_name = "N")]
     number: Option<u64>,
@@ -46,10 +51,14 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let input = args.graph.load(session)?;
-    let question = Question::new(&input.graph, args.of);
+    let weights = args.weights.source(args.optimal)?.of(&input, args.of, &|_| ())?;
+    let question = Question::new(&input.graph, args.of).weighted(&weights);
+    let question = if args.optimal { question.optimal() } else { question };
     let options = Options { time_limit: args.time_limit, ..Options::for_program(None) };
     if io::stdout().is_terminal() && args.number.is_none() && !session.quiet {
-        announce(&question, args.size, &options, session)?;
+        // Weights that multiply do not change how many sets there are to list, unless one is zero.
+        let counted = if args.optimal { question } else { Question::new(&input.graph, args.of) };
+        announce(&counted, args.size, &options, session)?;
     }
     let mut lister = Lister::new(&question, args.size, &options, &session.control)?;
     let writer = SetWriter::new(&input, args.of, session.json.then_some(""));

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 use vsets_counting::report::MarginalsReport;
-use vsets_counting::{Options, Question, Sets};
+use vsets_counting::{Options, Sets};
 
 use crate::failure::Outcome;
 use crate::input::{GraphArgs, Graphs, Input};
 use crate::question_args::{self, QuestionArgs, outcome};
 use crate::session::Session;
-use crate::{members, output};
+use crate::{count_text, members, output};
 
 /// Give the chance of each vertex, or for matchings each edge, to be in a random set
 ///
@@ -47,7 +47,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let (options, weights) = (args.question.options(session)?, args.question.weights()?);
     let answer = |input: Input, options: &Options, out: &mut Vec<u8>| {
         let weights = weights.of(&input, sets, &|note| session.note(note))?;
-        let question = Question::new(&input.graph, sets).weighted(&weights);
+        let question = args.question.question(&input, sets, &weights);
         let by_label = |values| ByLabel(&input, sets, values);
         let mut report =
             MarginalsReport::new(&question, args.size, options, &session.control, by_label)?;
@@ -78,10 +78,11 @@ fn write(out: &mut dyn Write, report: &MarginalsReport<ByLabel<'_>>) -> io::Resu
         Some(false) => "estimated, ± one standard error",
         Some(true) => "estimated and cut short, ± one standard error",
     };
-    let weighted = if report.subject.weighted { ", by weight" } else { "" };
+    let weighted =
+        if report.subject.weighted && !report.subject.optimal { ", by weight" } else { "" };
     let size = report.subject.size.map_or_else(String::new, |size| format!(" of size {size}"));
     let member = if sets.concept().is_of_edges() { "edge" } else { "vertex" };
-    let plural = sets.concept().plural();
+    let plural = count_text::plural(&report.subject);
     writeln!(out, "share of the {plural}{size} that hold each {member}{weighted} ({how})")?;
     let words = members::words(input, sets);
     let width = words.iter().map(|word| word.chars().count()).max().unwrap_or(0).min(40);
@@ -92,6 +93,8 @@ fn write(out: &mut dyn Write, report: &MarginalsReport<ByLabel<'_>>) -> io::Resu
                 let decimals = (1.0 - error.log10().floor()).clamp(1.0, 12.0) as usize;
                 writeln!(out, "{chance:.decimals$} ± {error:.decimals$}")?;
             }
+            _ if report.subject.optimal && chance == 0.0 => writeln!(out, "never")?,
+            _ if report.subject.optimal && chance == 1.0 => writeln!(out, "always")?,
             // A cover's chance is one minus another, so its small digits are rounding.
             _ if !matches!(sets, Sets::Covers | Sets::MinimalCovers)
                 && chance > 0.0

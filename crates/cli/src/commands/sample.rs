@@ -1,13 +1,13 @@
 //! `vsets sample`: random sets.
 
-use vsets_counting::{Error, Question, Sampler, Weights};
+use vsets_counting::{Error, Sampler, Scope, Subject, Weights};
 
 use crate::failure::Outcome;
 use crate::input::GraphArgs;
 use crate::members::SetWriter;
-use crate::output;
 use crate::question_args::{QuestionArgs, outcome};
 use crate::session::Session;
+use crate::{count_text, output};
 
 /// Sets are drawn and printed in batches of about this many vertices of the graph.
 const BATCH_VERTICES: usize = 1 << 24;
@@ -38,14 +38,18 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let options = args.question.options(session)?;
     let input = args.graph.load(session)?;
     let weights = args.question.weights()?.of(&input, sets, &|note| session.note(note))?;
-    let question = Question::new(&input.graph, sets).weighted(&weights);
+    let question = args.question.question(&input, sets, &weights);
     let mut sampler = Sampler::new(&question, args.size, &options, &session.control)?;
     let exact = sampler.approximation().is_none();
     outcome(sampler.approximation().and_then(Error::of_report))?;
     let law = if exact { "exactly" } else { "approximately" };
-    let weighted =
-        if weights != Weights::Unit { "in proportion to their weight" } else { "uniform" };
-    let heading = format!("{}, {law} {weighted}", sets.concept().plural());
+    let weighted = if weights != Weights::Unit && !question.optimal {
+        "in proportion to their weight"
+    } else {
+        "uniform"
+    };
+    let heading =
+        format!("{}, {law} {weighted}", count_text::plural(&Subject::new(&question, Scope::Total)));
     match (session.json, exact) {
         (true, _) => {}
         (false, true) => session.note(heading),

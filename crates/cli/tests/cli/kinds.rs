@@ -68,3 +68,15 @@ fn a_count_with_no_estimate_ends_with_bounds_and_its_cost() {
         .stdout(contains("certain bounds"))
         .stderr(contains("is predicted to take"));
 }
+
+#[test]
+fn a_file_with_weights_is_not_optimised_without_them_by_accident() {
+    let optimal = |flags: &[&str]| {
+        let mut command = vsets(&["count", "-", "--of", "independent-sets", "--optimal", "--json"]);
+        command.args(flags).write_stdin("p edge 3 2\nn 2 2.5\ne 1 2\ne 2 3\n");
+        command
+    };
+    optimal(&[]).assert().code(2).stderr(contains("--unweighted"));
+    assert_eq!(json(&mut optimal(&["--file-weights"]))["optimum"], "5/2");
+    assert_eq!(json(&mut optimal(&["--unweighted"]))["optimum"], "2");
+}

@@ -80,6 +80,14 @@ impl Sets {
         Self::ALL.into_iter().find(|sets| sets.concept().name() == name)
     }
 
+    /// Whether the optimal sets of this kind are the smallest, and not the largest.
+    pub fn is_minimised(self) -> bool {
+        matches!(
+            self,
+            Self::Covers | Self::MinimalCovers | Self::DominatingSets | Self::TotalDominatingSets
+        )
+    }
+
     /// Whether there is a sound estimator for this kind.
     pub fn is_estimated(self) -> bool {
         matches!(self, Self::Covers | Self::IndependentSets | Self::Cliques)

@@ -1,5 +1,6 @@
 //! What is certain of a total that was not counted.
 
+use vsets_graph_core::Control;
 use vsets_graph_core::bounds::ln_quick_bounds;
 use vsets_sis::Bounds;
 
@@ -14,7 +15,15 @@ const MAX_SURVEYED_ELEMENTS: usize = 300_000;
 /// Bounds on the count that hold for sure, found quickly enough to answer an interruption.
 pub fn bounds(question: &Question<'_>, options: &Options) -> Result<Bounds, Error> {
     options.validate()?;
-    let model = question.model()?;
+    if question.optimal {
+        // Where there is any set, one is optimal.
+        let all = bounds(&Question::new(question.graph, question.of), options)?;
+        return Ok(Bounds {
+            ln_lower: if all.ln_lower.is_finite() { 0.0 } else { all.ln_lower },
+            ..all
+        });
+    }
+    let model = question.model(&Control::default())?;
     if model.has_negative_weight() {
         return Err(Error::NegativeWeight);
     } else if model.is_void() {

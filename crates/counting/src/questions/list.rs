@@ -36,9 +36,11 @@ impl<'a> Lister<'a> {
         options: &Options,
         control: &Control,
     ) -> Result<Self, Error> {
-        let model = question.model()?;
+        question.refuse_optimal(size.map(|_| "a size"))?;
+        let control = options.control(control);
+        let model = question.model(&control)?;
         let limits = limits(&model, options.exact_seconds.min(PREPARATION_SECONDS), options);
-        Ok(Self(vsets_exact::Lister::new(model, size, limits, &options.control(control))))
+        Ok(Self(vsets_exact::Lister::new(model, size, limits, &control)))
     }
 
     /// The same lister, with a copy of the graph and the weights.

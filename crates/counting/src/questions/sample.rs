@@ -45,6 +45,7 @@ impl<'a> Sampler<'a> {
         options: &Options,
         control: &Control,
     ) -> Result<Self, Error> {
+        question.refuse_optimal(size.map(|_| "a size"))?;
         let mut policy = Policy::new(question, Need::Samples, options, control)?;
         let control = Control::clone(&policy.control);
         let finish = |easy, exact: Option<_>, hard| {

@@ -93,6 +93,7 @@ impl Shard {
         options: &Options,
         control: &Control,
     ) -> Result<Self, Error> {
+        question.refuse_optimal(Some("shards"))?;
         // A time limit must not move the choice of method, on which all shards have to agree.
         let (control, estimate_time_limit) =
             (options.control(control), options.estimate_time_limit);
@@ -191,7 +192,7 @@ fn job_hash(
     share: Share,
     estimated: Option<&Options>,
 ) -> String {
-    let Question { graph, of, weights } = question;
+    let Question { graph, of, weights, .. } = question;
     let mut hasher = Sha256::new_with_prefix(format!("{} {scope:?}", of.concept().name()));
     absorb(
         &mut hasher,

@@ -1,6 +1,6 @@
 //! Counts by size.
 
-use vsets_exact::{Rational, ln_of, sum_of};
+use vsets_exact::{Model, Rational, Solver, ln_of, sum_of};
 use vsets_graph_core::Control;
 use vsets_sis::{BySize, Report};
 
@@ -39,7 +39,8 @@ pub fn count_by_size(
 /// The count of the sets of one size.
 ///
 /// Covers of `size` vertices take time exponential in `size` alone, however large the graph, and
-/// small unweighted independent sets or cliques take time polynomial in the graph.
+/// small unweighted independent sets or cliques take time polynomial in the graph. A size at or
+/// near the optimum needs no long polynomial.
 pub fn count_of_size(
     question: &Question<'_>,
     size: usize,
@@ -47,7 +48,10 @@ pub fn count_of_size(
     control: &Control,
 ) -> Result<Answer<Rational, Report>, Error> {
     let mut policy = Policy::new(question, Need::Sizes, options, control)?;
-    if let Some((count, engines)) = policy.exactly(|solver, model| solver.of_size(model, size))? {
+    let quickly = |solver: &Solver<'_>, model: &Model<'_>| {
+        solver.of_size_or_extreme(model, size, !question.of.is_minimised())
+    };
+    if let Some((count, engines)) = policy.exactly(quickly)? {
         return Ok(Answer::Exact(count, engines));
     }
     let division = policy.divide(|solver, model| solver.by_size(model))?;

@@ -56,6 +56,8 @@ pub struct CountReport {
     pub subject: Subject,
     /// What is known.
     pub finding: Finding,
+    /// The size or total weight of the optimal sets, if those are counted and there is any.
+    pub optimum: Option<Rational>,
     /// Why that is no trustworthy answer, if it is none.
     pub failure: Option<Error>,
     /// The seed of an estimate.
@@ -105,7 +107,14 @@ impl CountReport {
         options: &Options,
         control: &Control,
     ) -> Result<Self, Error> {
+        let mut optimum = None;
         let finding = match scope {
+            Scope::Total if question.optimal => {
+                questions::count_optimal(question, options, control).map(|found| {
+                    optimum = found.optimum;
+                    Finding::Exact(found.count.into(), found.engines.name(), None)
+                })
+            }
             Scope::Total => questions::count(question, options, control).map(Finding::from),
             Scope::BySize => {
                 questions::count_by_size(question, options, control).map(Finding::from)
@@ -115,9 +124,10 @@ impl CountReport {
             }
         };
         match finding {
-            Ok(finding) => {
-                Ok(Self::of(Subject::new(question, scope), finding, options.estimate.seed))
-            }
+            Ok(finding) => Ok(Self {
+                optimum,
+                ..Self::of(Subject::new(question, scope), finding, options.estimate.seed)
+            }),
             Err(error) if error.is_out_of_reach() => {
                 Ok(Self { failure: Some(error), ..Self::unfinished(question, scope, options) })
             }
@@ -151,7 +161,7 @@ impl CountReport {
             Finding::Estimated(report, _) => Error::of_report(report),
             _ => None,
         };
-        Self { subject, finding, failure, seed, seconds: 0.0 }
+        Self { subject, finding, optimum: None, failure, seed, seconds: 0.0 }
     }
 
     /// The total as text: in full, or with the digits that an estimate has earned.

@@ -13,6 +13,8 @@ struct Fields {
     #[serde(flatten)]
     subject: Subject,
     exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimum: Option<Option<String>>,
     count: Option<String>,
     log10: Option<f64>,
     method: &'static str,
@@ -91,6 +93,7 @@ impl Serialize for CountReport {
         Fields {
             subject,
             exact,
+            optimum: subject.optimal.then(|| self.optimum.as_ref().map(ToString::to_string)),
             count,
             log10,
             method,

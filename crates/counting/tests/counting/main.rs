@@ -6,6 +6,7 @@ mod estimates;
 mod kinds;
 mod limits;
 mod marginals;
+mod optimal;
 mod published;
 mod sampling;
 mod shards;

@@ -74,7 +74,7 @@ fn a_size_that_no_fugacity_favours_is_still_uniform() {
     let cliques = generators::product(&generators::edgeless(3), &generators::complete(150));
     let graph = generators::join(&cliques, &generators::edgeless(9));
     let weights =
-        Weights::PerVertex((0..259).map(|v| fraction(if v < 450 { 1000 } else { 1 }, 1)).collect());
+        Weights::PerVertex((0..459).map(|v| fraction(if v < 450 { 1000 } else { 1 }, 1)).collect());
     let question = Question::new(&graph, Sets::IndependentSets).weighted(&weights);
     let of_four = VertexSet::all_subsets(9).filter(|set| set.len() == 4);
     let sets: Vec<_> = of_four

@@ -5,6 +5,8 @@
 
 use std::cell::RefCell;
 
+use vsets_graph_core::{Control, Stopped};
+
 use super::{Polynomial, Semiring, Weight};
 
 /// A value in the circuit that this thread is recording: zero, one, the weight of a vertex, or
@@ -74,6 +76,70 @@ impl Circuit {
             Some(v) if v < self.vertices => Source::Vertex(v),
             Some(index) => Source::Gate(self.gates[index - self.vertices]),
         }
+    }
+
+    /// The same terms, without the gates that `output` does not depend on.
+    pub fn trimmed(&self, output: Wire) -> (Self, Wire) {
+        let (is_used, first_gate) = (self.used_by(output), FIRST_VERTEX + self.vertices);
+        let mut renamed: Vec<u32> = (0..first_gate as u32).collect();
+        let mut gates = Vec::new();
+        for (gate, &is_used) in self.gates.iter().zip(&is_used[first_gate..]) {
+            renamed.push((first_gate + gates.len()) as u32);
+            let rename = |wire: Wire| Wire(renamed[wire.index()]);
+            gates.extend(
+                is_used.then(|| Gate {
+                    addend: rename(gate.addend),
+                    factors: gate.factors.map(rename),
+                }),
+            );
+        }
+        (Self { vertices: self.vertices, gates }, Wire(renamed[output.index()]))
+    }
+
+    fn used_by(&self, output: Wire) -> Vec<bool> {
+        let first_gate = FIRST_VERTEX + self.vertices;
+        let mut is_used = vec![false; first_gate + self.gates.len()];
+        is_used[output.index()] = true;
+        for (index, Gate { addend, factors: [left, right] }) in self.gates.iter().enumerate().rev()
+        {
+            if is_used[first_gate + index] {
+                [addend, left, right].into_iter().for_each(|wire| is_used[wire.index()] = true);
+            }
+        }
+        is_used
+    }
+
+    /// For each vertex, whether it is in some term of `output`, and whether it is in all.
+    pub fn members(
+        &self,
+        output: Wire,
+        control: &Control,
+    ) -> Result<(Vec<bool>, Vec<bool>), Stopped> {
+        const WORDS: usize = 8;
+        let in_some = self.used_by(output)[FIRST_VERTEX..][..self.vertices].to_vec();
+        let mut in_all = vec![false; self.vertices];
+        // For each wire, which of some vertices are in all its terms. Zero has no term.
+        let mut shared = vec![[0u64; WORDS]; FIRST_VERTEX + self.vertices + self.gates.len()];
+        shared[0] = [u64::MAX; WORDS];
+        for chunk in Vec::from_iter((0..self.vertices).filter(|&v| in_some[v])).chunks(64 * WORDS) {
+            control.check()?;
+            chunk
+                .iter()
+                .enumerate()
+                .for_each(|(bit, v)| shared[FIRST_VERTEX + v][bit / 64] = 1 << (bit % 64));
+            for (gate, index) in self.gates.iter().zip(FIRST_VERTEX + self.vertices..) {
+                let [addend, left, right] =
+                    [gate.addend, gate.factors[0], gate.factors[1]].map(|it| shared[it.index()]);
+                shared[index] =
+                    std::array::from_fn(|word| addend[word] & (left[word] | right[word]));
+            }
+            let found = shared[output.index()];
+            for (bit, &v) in chunk.iter().enumerate() {
+                (in_all[v], shared[FIRST_VERTEX + v]) =
+                    (found[bit / 64] >> (bit % 64) & 1 == 1, [0; WORDS]);
+            }
+        }
+        Ok((in_some, in_all))
     }
 
     /// The value of every wire, by index.

@@ -45,7 +45,7 @@ fn gcd(left: &BigInt, right: &BigInt) -> BigInt {
 }
 
 /// The least common multiple of the denominators.
-pub(crate) fn common_denominator<'a>(values: impl IntoIterator<Item = &'a Rational>) -> BigInt {
+pub fn common_denominator<'a>(values: impl IntoIterator<Item = &'a Rational>) -> BigInt {
     let mut common = BigInt::one();
     for denominator in values.into_iter().map(Rational::denom).filter(|it| !it.is_one()) {
         common *= denominator / gcd(&common, denominator);

@@ -37,6 +37,7 @@ macro_rules! by_operators {
     };
 }
 
+mod best;
 pub(crate) mod circuit;
 mod float;
 pub(crate) mod fraction;
@@ -47,6 +48,7 @@ mod polynomial;
 mod traced;
 mod wrapping;
 
+pub(crate) use best::{Best, Leading, Saturating};
 pub(crate) use float::Float;
 pub(crate) use gradient::Gradient;
 pub(crate) use integer::ln_magnitude;

@@ -4,7 +4,7 @@
 //! engine has a reverse pass of its own, and leaves only its summary on the tape.
 
 use super::polynomial::polynomial;
-use crate::algebra::circuit::{Circuit, GATE_BYTES};
+use crate::algebra::circuit::Circuit;
 use crate::algebra::fraction::Rational;
 use crate::algebra::{Float, Semiring, Traced, Weight, product};
 use crate::branching::{self, Style};
@@ -16,7 +16,7 @@ use crate::pivoting;
 use crate::plan::{Profile, Route};
 use crate::rules::Rules;
 use crate::sweep::{self, Tree};
-use crate::tuning::{MAX_NARROW_BYTES, MAX_UNPLANNED_NODES, TICKS_PER_GATE};
+use crate::tuning::{MAX_NARROW_BYTES, MAX_UNPLANNED_NODES};
 
 /// Plain floats hold counts with logarithms up to this, with room to spare.
 const MAX_PLAIN_LN: f64 = 600.0;
@@ -27,6 +27,9 @@ impl Solver<'_> {
     ///
     /// No weight may be negative.
     pub fn marginals(&self, model: &Model<'_>) -> Result<Option<Vec<f64>>, Halt> {
+        if model.is_maximising() {
+            return self.optimal_marginals(model);
+        }
         let weights = model.odds().map(|odds| Weight::of_member(Float::from(&odds)));
         let (total, chances) = Traced::trace(weights, |weights| self.solve(model, weights))?;
         Ok((!total.is_zero()).then(|| model.chances_of(&chances)))
@@ -98,10 +101,8 @@ impl Algebra for Traced {
             // With no group the count is at least one, so a weight that underflows changes no chance.
             && (!rules.has_groups() || ln_odds.iter().map(|ln| -ln.min(0.0)).sum::<f64>() < MAX_PLAIN_LN);
         // Branching carries only plain floats, and is otherwise traced.
-        let traced = Profile {
-            bytes_per_tick: GATE_BYTES as f64 / TICKS_PER_GATE,
-            ..Profile::new(Style::Weighted, size_of::<Float>())
-        };
+        let traced =
+            Profile { value_bytes: size_of::<Float>(), ..Profile::recorded(Style::Weighted) };
         let plain = Profile { words: Some(1), ..Profile::new(Style::Marginals, size_of::<f64>()) };
         Profile { sweeps_both_ways: true, ..if is_plain { plain } else { traced } }
     }

@@ -2,8 +2,10 @@
 
 mod descent;
 mod marginals;
+mod optimal;
 mod pendants;
 mod polynomial;
+pub(crate) mod recordings;
 mod sample;
 mod shard;
 mod sizes;

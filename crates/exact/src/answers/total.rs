@@ -16,6 +16,8 @@ impl Solver<'_> {
     pub fn total(&self, model: &Model<'_>) -> Result<Rational, Halt> {
         if model.is_void() {
             return Ok(Rational::zero());
+        } else if model.is_maximising() {
+            return Ok(self.optimum(model)?.map(|(_, count)| count).unwrap_or_default().into());
         } else if let Some(count) = self.at_once(model, |rules| {
             branching::tiny(rules)
                 .or_else(|| Some(self.tiny_by_size(rules, model.items.len())?.iter().sum()))

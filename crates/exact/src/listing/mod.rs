@@ -3,15 +3,19 @@
 mod search;
 mod terms;
 
+use num_traits::Zero;
 use vsets_graph_core::{Control, Stopped};
 
 use self::search::Search;
 use self::terms::Terms;
 use crate::algebra::circuit::Circuit;
+use crate::algebra::fraction::ln_of;
+use crate::answers::recordings::{Explored, Node, Recordings};
 use crate::driver::{Limits, Solver};
 use crate::meter::Halt;
 use crate::model::{Members, Model};
 use crate::rules::{Case, Rules, Takes};
+use crate::weights::Weights;
 
 enum Source {
     Terms(Terms),
@@ -26,6 +30,8 @@ pub struct Lister<'a> {
     cases: std::ops::Range<usize>,
     /// What the present case takes and leaves open, and the source of its solutions.
     case: Option<(Vec<usize>, Vec<usize>, Source)>,
+    /// If the model has gains, the slices with best sets that are still to come.
+    best: Option<(Recordings, Vec<Node>)>,
     limits: Limits,
     control: Control,
     solution: Vec<usize>,
@@ -44,6 +50,7 @@ impl<'a> Lister<'a> {
             taken,
             cases,
             case: None,
+            best: None,
             limits,
             control,
             solution: Vec::new(),
@@ -53,12 +60,22 @@ impl<'a> Lister<'a> {
 
     /// The same lister, with copies of all that it borrows.
     pub fn into_owned(self) -> Lister<'static> {
-        let Self { model, taken, cases, case, limits, control, solution, members } = self;
-        Lister { model: model.into_owned(), taken, cases, case, limits, control, solution, members }
+        let Self { model, taken, cases, case, best, limits, control, solution, members } = self;
+        Lister {
+            model: model.into_owned(),
+            taken,
+            cases,
+            case,
+            best,
+            limits,
+            control,
+            solution,
+            members,
+        }
     }
 
     /// The members of the next set, in increasing order.
-    pub fn next_set(&mut self) -> Result<Option<&[usize]>, Stopped> {
+    pub fn next_set(&mut self) -> Result<Option<&[usize]>, Halt> {
         loop {
             self.solution.clear();
             let is_found = match &mut self.case {
@@ -71,9 +88,23 @@ impl<'a> Lister<'a> {
                 None => false,
             };
             if is_found {
-                return Ok(Some(self.members()));
+                self.find_members();
+                // Only a model of cases has open items that weigh zero.
+                let (weights, members) = (&*self.model.weights, &self.members);
+                if *weights != Weights::Unit
+                    && members.iter().any(|&item| weights.of(item)[0].is_zero())
+                {
+                    continue;
+                }
+                return Ok(Some(&self.members));
             }
             self.control.check()?;
+            if self.model.is_maximising() {
+                match self.next_best()? {
+                    true => continue,
+                    false => return Ok(None),
+                }
+            }
             let Some(index) = self.cases.clone().next() else { return Ok(None) };
             let Case { taken, open, rules } = self.model.case(index);
             let wanted = self.taken.map(|wanted| wanted.checked_sub(taken.len()));
@@ -82,6 +113,29 @@ impl<'a> Lister<'a> {
             self.case = source.transpose()?.map(|source| (taken, open, source));
             self.cases.next();
         }
+    }
+
+    /// Records the next slice of the best sets, if there is one.
+    fn next_best(&mut self) -> Result<bool, Halt> {
+        let solver = Solver::new(Limits { seconds: f64::INFINITY, ..self.limits }, &self.control);
+        let (recordings, nodes) = match &mut self.best {
+            Some(best) => best,
+            none => none.insert(Recordings::new(&self.model, None, &solver)?),
+        };
+        while let Some(node) = nodes.last() {
+            let explored =
+                recordings.explore(&self.model, node, ln_of(&node.weight).exp(), &solver)?;
+            let Case { taken, open, .. } = node.case(&self.model);
+            nodes.pop();
+            match explored {
+                Explored::Split(children) => nodes.extend(children),
+                Explored::Recorded(circuit, output) => {
+                    self.case = Some((taken, open, Source::Terms(Terms::new(circuit, output))));
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     fn source(
@@ -110,7 +164,7 @@ impl<'a> Lister<'a> {
         Ok(Source::Search(Box::new(Search::new(rules.into_owned(), items, wanted))))
     }
 
-    fn members(&mut self) -> &[usize] {
+    fn find_members(&mut self) {
         let Self { model, solution, members, .. } = self;
         let (taken, open, _) = self.case.as_ref().expect("a solution has a case");
         let variables = solution.iter().filter_map(|&v| open.get(v)).chain(taken).copied();
@@ -121,6 +175,5 @@ impl<'a> Lister<'a> {
             members.extend(variables.map(|v| model.items[v]).chain(model.fixed.iter().copied()));
             members.sort_unstable();
         }
-        members
     }
 }
