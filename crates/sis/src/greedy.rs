@@ -9,6 +9,7 @@ use vsets_graph_core::{Control, Graph};
 
 use crate::anneal::lanes::LANES;
 use crate::population::Rows;
+use crate::problem::Problem;
 
 /// The steps that each kind of search may take, once it has made its least number of starts.
 const STEPS: usize = 5_000_000;
@@ -18,13 +19,15 @@ const ADAPTIVE_LANES: usize = 64;
 
 /// At most one for each lane, from varied starts. Those that are most worth a lane come first.
 pub fn greedy_sets(
-    graph: &Graph,
+    problem: &Problem,
     heights: &[f64],
     rows: Option<&Rows>,
     random: &mut Random,
     control: &Control,
 ) -> Vec<Vec<usize>> {
-    let cost = |v: usize| (graph.degree(v) + 1) as f64 / heights[v];
+    let (graph, rivals) = (&problem.graph, problem.rivals());
+    // Where large groups bind, each of them counts.
+    let cost = |v: usize| (rivals[v].max(problem.links().degree(v) as f64) + 1.0) / heights[v];
     let mut cheapest: Vec<_> = graph.vertices().collect();
     // Positive floats are in the order of their bits.
     cheapest.sort_by_cached_key(|&v| cost(v).to_bits());
@@ -54,10 +57,17 @@ pub fn greedy_sets(
             break;
         }
         let (before, after) = shuffled.split_at(start);
-        sets.push(match attempt % 3 {
-            0 => in_order(graph, heights, start, cheapest.iter(), &mut steps),
-            1 => in_order(graph, heights, start, cheapest.iter().rev(), &mut steps),
-            _ => in_order(graph, heights, start, after.iter().chain(before), &mut steps),
+        let order: Vec<_> = match attempt % 3 {
+            0 => cheapest.clone(),
+            1 => cheapest.iter().rev().copied().collect(),
+            _ => [after, before].concat(),
+        };
+        sets.push(match &problem.groups {
+            None => in_order(graph, heights, start, &order, &mut steps),
+            Some(groups) => {
+                steps += order.len() + groups.incidence.edge_count();
+                groups.fill(std::iter::once(start).chain(order))
+            }
         });
     }
     sets
@@ -65,11 +75,11 @@ pub fn greedy_sets(
 
 /// Takes `start`, and then each vertex of `order` that is still free. Further passes let a vertex
 /// put out its neighbours if it outweighs them.
-fn in_order<'a>(
+fn in_order(
     graph: &Graph,
     heights: &[f64],
     start: usize,
-    order: impl Iterator<Item = &'a usize> + Clone,
+    order: &[usize],
     steps: &mut usize,
 ) -> Vec<usize> {
     const PASSES: usize = 4;
@@ -77,7 +87,7 @@ fn in_order<'a>(
     let mut against = vec![0.0; graph.vertex_count()];
     for pass in 0..PASSES {
         let mut changed = false;
-        for v in std::iter::once(start).chain(order.clone().copied()) {
+        for v in std::iter::once(start).chain(order.iter().copied()) {
             // The margin keeps rounding from trading equal weights.
             if against[v] > if pass == 0 { 0.0 } else { 0.999 * heights[v] } {
                 continue;

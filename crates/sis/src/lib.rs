@@ -19,6 +19,7 @@
 //! - [`estimate_by_size`], [`estimate_size`], [`estimate_marginals`] and [`sample`] answer other
 //!   questions from the same chains.
 //! - [`estimate_shard`] and [`merge`] split an estimate among processes.
+//! - A [`Family`] answers the same questions for matchings, dominating sets and the like.
 //! - [`bounds`] gives the sure bounds alone.
 //! - [`slides`] has Vaisman's relaxation and sequential sampler, and [`estimate_with`] runs that
 //!   sampler with a guide or a vertex order of your own.
@@ -26,7 +27,9 @@
 mod anneal;
 mod batches;
 mod driver;
+mod family;
 mod greedy;
+mod groups;
 mod options;
 mod pace;
 mod planner;
@@ -41,6 +44,7 @@ mod tally;
 mod total;
 mod verdict;
 
+pub use family::{Family, Rule};
 pub use options::{Error, Method, Options};
 pub use questions::{
     BySize, Marginals, Samples, SizeEstimate, estimate_by_size, estimate_marginals, estimate_size,

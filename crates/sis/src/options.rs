@@ -73,6 +73,15 @@ pub enum Error {
         /// The first such vertex.
         vertex: usize,
     },
+    /// Under a rule on groups, an edge joins two variables or two groups, or no set obeys a group.
+    #[error("vertex {vertex} is joined to one of its own sort, or is a group that needs members")]
+    Group {
+        /// The first such vertex.
+        vertex: usize,
+    },
+    /// The sequential sampler was asked for, under a rule on groups.
+    #[error("the sequential sampler counts only independent sets")]
+    SequentialGroups,
     /// The relative error is not a positive number.
     #[error("the relative error must be above 0, not {0}")]
     RelativeError(f64),

@@ -35,6 +35,8 @@ const ESCALATION: f64 = 4.0;
 const ORDERED_SLOWNESS: f64 = 8.0;
 /// The most sweeps of a schedule, however badly the chains mix.
 const LONGEST: usize = 1 << 24;
+/// Chains that keep a group as it is for more sweeps than this can all miss the same sets.
+const STIFFEST: f64 = 1001.0;
 /// The most sweeps that are spent on showing a cell to be idle.
 const LONGEST_IDLE_TEST: usize = 50_000;
 /// Up to this work, in about nanoseconds, the check for hidden phases uses the full schedule.
@@ -121,6 +123,9 @@ impl<'a> Planner<'a> {
     pub fn plan(&mut self, attempt: u32, streams: &Streams) -> Result<Plan, Setback> {
         streams.control.report("choosing an estimator", None);
         self.members = None;
+        if self.annealer.pilots[0].layout.stiffness > STIFFEST {
+            return Err(Setback::Doubt(Doubt::OutOfReach));
+        }
         if attempt == 0 && self.is_ordered(streams)? {
             self.sow(streams)?;
         }

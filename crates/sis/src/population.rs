@@ -37,7 +37,7 @@ impl Rows {
         let degree = (2 * graph.edge_count() + n) as f64 / n as f64;
         let dense =
             (1..=MOST_VERTICES).contains(&n) && n as f64 <= MOST_VERTICES_PER_DEGREE * degree;
-        if !dense || ln_weights.iter().any(|&ln| ln > HEAVIEST) {
+        if !dense || problem.groups.is_some() || ln_weights.iter().any(|&ln| ln > HEAVIEST) {
             return None;
         }
         let words = n.div_ceil(64);

@@ -21,9 +21,9 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
-    /// From the subsets of an independent set.
+    /// From the subsets of a set, or from groups taken as independent.
     pub ln_lower: f64,
-    /// From a partition into cliques.
+    /// From a partition into cliques, or from groups that share no variable.
     pub ln_upper: f64,
 }
 
@@ -63,7 +63,8 @@ pub enum UpperEnd {
     /// It needs no assumption.
     Proved,
     /// It assumes that no heavy family of sets has escaped both the search and the sampler. The
-    /// sizes are absent only for shards that did not store them.
+    /// sizes are those of independent sets. They are absent under other rules, and for shards that
+    /// did not store them.
     Assumed(Option<SetSizes>),
 }
 
@@ -182,6 +183,9 @@ pub enum Doubt {
     /// The chains mix too slowly, or never come to the size that was asked for.
     #[error("the sets are out of the sampler's reach")]
     OutOfReach,
+    /// A set that is heavier than any found cannot be ruled out, and would spoil the estimate.
+    #[error("one set that the search may have missed could hold much of the count")]
+    RoomToHide,
 }
 
 impl Report {

@@ -11,6 +11,7 @@ use vsets_graph_core::{Control, Graph, Stopped};
 
 use crate::batches::{Job, Streams};
 use crate::driver::{Plan, Source};
+use crate::family::{Family, Rule};
 use crate::planner::{Planner, Setback};
 use crate::problem::Problem;
 use crate::slides::Sampler;
@@ -64,53 +65,67 @@ pub fn estimate_shard(
     options: &Options,
     control: &Control,
 ) -> Result<Shard, Error> {
-    options.validate()?;
-    if index >= shards {
-        return Err(Error::NoSuchShard { index, shards });
-    }
-    let streams = Streams::new(options.seed, control);
-    let survey = Survey::new(
-        Problem::new(graph, ln_weights)?,
-        Stake::Total(options.relative_error),
-        &streams,
-    );
-    let mut shard = Shard {
-        index,
-        shards,
-        job: fingerprint(&survey.problem, options, shards),
-        confidence: options.confidence,
-        terms: Terms::new(Estimator::Bounds, survey.bounds),
-        doubt: None,
-        tally: Tally::default(),
-        complete: !survey.findings.hurried,
-    };
-    let outcome = if survey.bounds.meet() {
-        Ok(())
-    } else if options.method == Method::Sequential {
-        let sampler = Sampler::weighted(graph, ln_weights);
-        let mut plan = survey.plan_sequential(options, &streams);
-        let mut pilot = Tally::default();
-        let samples = options.samples.map_or(SEQUENTIAL_PILOT, |_| 0);
-        let piloted = plan.draw(&sampler, 0..samples, &streams.job(Job::Tuning), &mut pilot);
-        plan.relative_variance = pilot.relative_variance();
-        piloted.and_then(|()| shard.draw(&plan, &sampler, options, &streams)).map_err(Setback::from)
-    } else {
-        let mut planner = Planner::new(&survey, options);
-        planner.ignore_clock();
-        let mut plan = planner.plan(0, &streams);
-        for attempt in 1..ATTEMPTS {
-            if matches!(plan, Err(Setback::Doubt(_))) {
-                plan = planner.plan(attempt, &streams);
-            }
+    Family::independent_sets(graph, ln_weights).estimate_shard(index, shards, options, control)
+}
+
+impl Family<'_> {
+    /// As [`estimate_shard`], for any family.
+    pub fn estimate_shard(
+        self,
+        index: u64,
+        shards: u64,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Shard, Error> {
+        options.validate()?;
+        if index >= shards {
+            return Err(Error::NoSuchShard { index, shards });
+        } else if options.method == Method::Sequential && self.rule != Rule::Conflicts {
+            return Err(Error::SequentialGroups);
         }
-        plan.and_then(|plan| Ok(shard.draw(&plan, &planner, options, &streams)?))
-    };
-    match outcome {
-        Ok(()) => {}
-        Err(Setback::Doubt(doubt)) => shard.doubt = Some(doubt),
-        Err(Setback::Stopped(_)) => shard.complete = false,
+        let streams = Streams::new(options.seed, control);
+        let survey =
+            Survey::new(Problem::of(self)?, Stake::Total(options.relative_error), &streams);
+        let mut shard = Shard {
+            index,
+            shards,
+            job: fingerprint(&survey.problem, options, shards),
+            confidence: options.confidence,
+            terms: Terms::new(Estimator::Bounds, survey.bounds),
+            doubt: None,
+            tally: Tally::default(),
+            complete: !survey.findings.hurried,
+        };
+        let outcome = if survey.bounds.meet() {
+            Ok(())
+        } else if options.method == Method::Sequential {
+            let sampler = Sampler::weighted(self.graph, self.ln_weights);
+            let mut plan = survey.plan_sequential(options, &streams);
+            let mut pilot = Tally::default();
+            let samples = options.samples.map_or(SEQUENTIAL_PILOT, |_| 0);
+            let piloted = plan.draw(&sampler, 0..samples, &streams.job(Job::Tuning), &mut pilot);
+            plan.relative_variance = pilot.relative_variance();
+            piloted
+                .and_then(|()| shard.draw(&plan, &sampler, options, &streams))
+                .map_err(Setback::from)
+        } else {
+            let mut planner = Planner::new(&survey, options);
+            planner.ignore_clock();
+            let mut plan = planner.plan(0, &streams);
+            for attempt in 1..ATTEMPTS {
+                if matches!(plan, Err(Setback::Doubt(_))) {
+                    plan = planner.plan(attempt, &streams);
+                }
+            }
+            plan.and_then(|plan| Ok(shard.draw(&plan, &planner, options, &streams)?))
+        };
+        match outcome {
+            Ok(()) => {}
+            Err(Setback::Doubt(doubt)) => shard.doubt = Some(doubt),
+            Err(Setback::Stopped(_)) => shard.complete = false,
+        }
+        Ok(shard)
     }
-    Ok(shard)
 }
 
 impl Shard {
@@ -173,6 +188,7 @@ fn fingerprint(problem: &Problem, options: &Options, shards: u64) -> String {
     words.extend(
         problem.ln_weights.iter().map(|&ln_weight| u64::from((ln_weight as f32).to_bits())),
     );
-    words.extend(problem.graph.edges().map(|(u, v)| (u as u64) << 32 | v as u64));
+    words.extend(problem.groups.as_ref().map(|groups| groups.rule as u64));
+    words.extend(problem.links().edges().map(|(u, v)| (u as u64) << 32 | v as u64));
     format!("{:016x}", stream(seed, &words).next_u64())
 }

@@ -2,6 +2,9 @@
 //!
 //! Every estimator and every question starts from this. The weight of a set is here the sum of its
 //! vertices' heights, which is the logarithm of what all its subsets weigh.
+//!
+//! Under [`Rule::NotAll`] the search for heavy sets sees only the groups' shadow. Matchings have no
+//! phase transition (Heilmann and Lieb, 1972), so under [`Rule::AtMostOne`] greedy sets must do.
 
 use rand::Rng;
 use vsets_graph_core::bounds::ln_upper_bound;
@@ -11,10 +14,11 @@ use vsets_graph_core::{Stopped, VertexSet};
 
 use crate::anneal::lanes::{LANES, Lanes};
 use crate::batches::{Job, Streams, share_of_time};
+use crate::family::Rule;
 use crate::greedy::greedy_sets;
 use crate::population::Rows;
 use crate::problem::Problem;
-use crate::verdict::{Sighting, Terms};
+use crate::verdict::{Sighting, Terms, rounding};
 use crate::{Bounds, Estimator};
 
 /// Exploring ends after this many steps for each vertex and edge that find nothing new. That is
@@ -41,6 +45,8 @@ const SEED_WEIGHT: f64 = 0.8;
 const GLIMPSES: usize = 32;
 /// The population that gives the rough count by which the risk is judged.
 const ROUGH_MEMBERS: usize = 256;
+/// Chains stumble on the subsets of a set unless it leaves out heights of more than this sum.
+const STUMBLED_ON: f64 = 9.0;
 
 /// What a hidden set could spoil, which decides how hard it is sought.
 #[derive(Clone, Copy)]
@@ -74,7 +80,9 @@ pub struct Survey {
     /// One maximal set in each lane, in falling order of weight.
     pub probes: Vec<Lanes>,
     pub bounds: Bounds,
-    pub sighting: Sighting,
+    /// Only for independent sets.
+    pub sighting: Option<Sighting>,
+    ln_hideable: Option<f64>,
     pub heaviest: Vec<usize>,
 }
 
@@ -88,29 +96,36 @@ impl Survey {
         let (graph, heights) = (&problem.graph, problem.heights());
         let greedy = || {
             let (rows, random) = (Rows::new(&problem), &mut streams.job(Job::Greedy).random(0));
-            let sets = greedy_sets(graph, &heights, rows.as_ref(), random, streams.control);
-            (rows, sets, ln_upper_bound(graph, &problem.ln_weights))
+            let sets = greedy_sets(&problem, &heights, rows.as_ref(), random, streams.control);
+            (rows, sets, first_bounds(&problem, &heights))
         };
         let searching = streams.job(Job::Search);
-        let explore = || explore(&problem, &heights, stake, known, &searching);
-        let (mut search, (rows, greedy, ln_upper)) = rayon::join(explore, greedy);
+        let is_searched = problem.rule() != Rule::AtMostOne;
+        let explore = || is_searched.then(|| explore(&problem, &heights, stake, known, &searching));
+        let (search, (rows, greedy, Bounds { ln_lower, ln_upper })) = rayon::join(explore, greedy);
 
-        let mut findings = Findings { witnesses: Vec::new(), ..known.clone() };
-        if known.sets.is_empty() {
-            let ordinary = search.sets().iter().filter(|set| !set.is_landmark());
-            findings.glimpses = ordinary.take(GLIMPSES).map(|set| set.members.clone()).collect();
-        }
-        let mut ln_count = search.sets()[0].weight;
-        if search.is_dense() {
-            ln_count = ln_count.max(rough_ln_count(rows.as_ref(), &searching));
-            let patience = patience(&search, ln_count, stake);
-            // Digging again is only worth it if it goes much deeper.
-            if patience > 2 * known.dug {
-                findings.hurried |= dig(&mut search, ln_count, patience, &searching).is_err();
-                findings.dug = patience;
+        let mut findings = known.clone();
+        // The search has taken in the witnesses, unless they are not independent sets.
+        findings.witnesses.retain(|_| problem.groups.is_some());
+        let mut ln_count = ln_lower;
+        if let Some(mut search) = search {
+            if known.sets.is_empty() {
+                let ordinary = search.sets().iter().filter(|set| !set.is_landmark());
+                findings.glimpses =
+                    ordinary.take(GLIMPSES).map(|set| set.members.clone()).collect();
             }
+            ln_count = ln_count.max(search.sets()[0].weight);
+            if search.is_dense() {
+                ln_count = ln_count.max(rough_ln_count(rows.as_ref(), &searching));
+                let patience = patience(&search, ln_count, stake);
+                // Digging again is only worth it if it goes much deeper.
+                if patience > 2 * known.dug {
+                    findings.hurried |= dig(&mut search, ln_count, patience, &searching).is_err();
+                    findings.dug = patience;
+                }
+            }
+            findings.sets = search.sets().to_vec();
         }
-        findings.sets = search.sets().to_vec();
 
         // A long search also finds sets that are rare without being heavy. Chains fail to reach
         // them, which does no harm, so they are no probes.
@@ -119,6 +134,7 @@ impl Survey {
         let weigh = |set: Vec<usize>| (set.iter().map(|&v| heights[v]).sum::<f64>(), set);
         let mut sets: Vec<_> = found
             .chain(&findings.glimpses)
+            .chain(findings.witnesses.iter().rev().take(GLIMPSES))
             .map(|set| set.iter().collect())
             .chain(greedy)
             .take(LANES)
@@ -132,13 +148,15 @@ impl Survey {
             set.iter().for_each(|&v| probes[v] = probes[v] | lanes);
         }
 
-        let best = &findings.sets[0];
-        let (weight, heaviest) = match sets[0].0 > best.weight {
-            true => sets[0].clone(),
-            false => weigh(best.members.iter().collect()),
+        let best =
+            findings.sets.first().filter(|best| sets.first().is_none_or(|it| it.0 <= best.weight));
+        let (weight, heaviest) = match best {
+            Some(best) => weigh(best.members.iter().collect()),
+            None => sets.first().cloned().unwrap_or_default(),
         };
         let singles = problem.ln_weights.iter().fold(0.0, |sum, &ln_weight| ln_add(sum, ln_weight));
-        let ln_lower = ln_subsets(&findings.sets, &heights).max(weight).max(singles).min(ln_upper);
+        let floors = [ln_subsets(&findings.sets, &heights), weight, singles];
+        let ln_lower = floors.into_iter().fold(ln_lower, f64::max).min(ln_upper);
         let sizes = findings.sets.iter().map(|set| set.members.len());
         let ln_weights = heaviest.iter().map(|&v| problem.ln_weights[v]);
         let sighting = Sighting {
@@ -147,20 +165,40 @@ impl Survey {
             only_size: None,
         };
         let bounds = Bounds { ln_lower, ln_upper };
-        Self { problem, rows, findings, probes, bounds, sighting, heaviest }
+        let sighting = problem.groups.is_none().then_some(sighting);
+        let ln_hideable =
+            ln_hideable(&problem, &heights).filter(|&ln| ln > weight + rounding(weight));
+        Self { problem, rows, findings, probes, bounds, sighting, ln_hideable, heaviest }
     }
 
     /// The terms on which an estimate of the total is judged.
     pub fn terms(&self, estimator: Estimator) -> Terms {
-        Terms { sighting: Some(self.sighting), ..Terms::new(estimator, self.bounds) }
+        let Self { sighting, ln_hideable, .. } = *self;
+        Terms { sighting, ln_hideable, ..Terms::new(estimator, self.bounds) }
     }
 
     /// The landmarks that may be the ground states of phases, heaviest first.
     pub fn seeds(&self) -> Vec<&HeavySet> {
-        let best = self.findings.sets[0].weight;
+        let best = self.findings.sets.first().map_or(0.0, |set| set.weight);
         let least = (SEED_WEIGHT * best).min(best + NOTABLE.ln());
         self.findings.sets.iter().filter(|set| set.is_landmark() && set.weight >= least).collect()
     }
+}
+
+/// The bounds that need no search.
+fn first_bounds(problem: &Problem, heights: &[f64]) -> Bounds {
+    match &problem.groups {
+        Some(groups) => groups.bounds(&problem.ln_weights, heights),
+        None => {
+            Bounds { ln_lower: 0.0, ln_upper: ln_upper_bound(&problem.graph, &problem.ln_weights) }
+        }
+    }
+}
+
+/// The most that a set can weigh and yet go unseen, where no search is fit to find a planted one.
+fn ln_hideable(problem: &Problem, heights: &[f64]) -> Option<f64> {
+    let groups = problem.groups.as_ref().filter(|groups| groups.rule == Rule::NotAll)?;
+    Some(heights.iter().sum::<f64>() - groups.least_left_out(heights).max(STUMBLED_ON))
 }
 
 fn explore<'a>(
@@ -173,7 +211,9 @@ fn explore<'a>(
     let graph = &problem.graph;
     let mut search = HeavySetSearch::new(graph, heights, streams.random(0).next_u64());
     search.absorb(&known.sets);
-    known.witnesses.iter().for_each(|set| search.suggest(set));
+    if problem.groups.is_none() {
+        known.witnesses.iter().for_each(|set| search.suggest(set));
+    }
     // If all vertices weigh the same, another fugacity has the same heavy sets.
     let explored = !known.sets.is_empty() && heights.windows(2).all(|pair| pair[0] == pair[1]);
     if !explored && !matches!(stake, Stake::Bounds) {

@@ -4,6 +4,7 @@ use vsets_graph_core::{Control, Graph};
 
 use crate::batches::{Job, Streams, share_of_time};
 use crate::driver::Plan;
+use crate::family::{Family, Rule};
 use crate::planner::{Planner, Setback};
 use crate::problem::Problem;
 use crate::slides::{Guide, Sampler};
@@ -49,7 +50,7 @@ impl Survey {
                     return Report { stopped: report.stopped, ..last };
                 }
                 Err(Doubt::OutOfReach) if attempt > 0 => return last,
-                Err(Doubt::OutOfReach) => return report,
+                Err(Doubt::OutOfReach | Doubt::RoomToHide) => return report,
                 Err(Doubt::TooFewSamples) if options.samples.is_some() => return report,
                 _ if cut_short || report.meets(options) => return report,
                 _ => last = report,
@@ -73,7 +74,7 @@ impl Survey {
                 ..Report::of(self.bounds, Err(Doubt::TooFewSamples))
             };
         }
-        let mut components: Vec<_> = self.problem.graph.components().collect();
+        let mut components: Vec<_> = self.problem.components().collect();
         components.sort_by_key(|component| std::cmp::Reverse(component.len()));
         let connected = components.len() == 1;
         let mut planner = Planner::new(self, options);
@@ -147,24 +148,31 @@ pub fn estimate(
     options: &Options,
     control: &Control,
 ) -> Result<Report, Error> {
-    if options.method == Method::Sequential {
-        Problem::new(graph, ln_weights)?;
-        return estimate_with(
-            &Sampler::weighted(graph, ln_weights),
-            graph,
-            ln_weights,
-            options,
-            control,
-        );
+    Family::independent_sets(graph, ln_weights).estimate(options, control)
+}
+
+impl Family<'_> {
+    /// As [`estimate`], for any family. Only independent sets have [`Method::Sequential`].
+    pub fn estimate(self, options: &Options, control: &Control) -> Result<Report, Error> {
+        if options.method == Method::Sequential {
+            let Self { graph, ln_weights, rule: Rule::Conflicts } = self else {
+                return Err(Error::SequentialGroups);
+            };
+            Problem::of(self)?;
+            return estimate_with(
+                &Sampler::weighted(graph, ln_weights),
+                graph,
+                ln_weights,
+                options,
+                control,
+            );
+        }
+        options.validate()?;
+        let streams = Streams::new(options.seed, control);
+        let survey =
+            Survey::new(Problem::of(self)?, Stake::Total(options.relative_error), &streams);
+        Ok(survey.estimate(options, &streams))
     }
-    options.validate()?;
-    let streams = Streams::new(options.seed, control);
-    let survey = Survey::new(
-        Problem::new(graph, ln_weights)?,
-        Stake::Total(options.relative_error),
-        &streams,
-    );
-    Ok(survey.estimate(options, &streams))
 }
 
 /// As [`estimate`] with [`Method::Sequential`], but with the caller's own guide or vertex order.

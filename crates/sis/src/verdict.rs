@@ -59,6 +59,9 @@ pub struct Terms {
     /// A weight of this many times the count may be too rare to have been drawn yet.
     pub unseen: f64,
     pub sighting: Option<Sighting>,
+    /// What the subsets of one set may weigh, if it has escaped both the search and the chains.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub ln_hideable: Option<f64>,
 }
 
 impl Terms {
@@ -73,6 +76,7 @@ impl Terms {
             log_normal: false,
             unseen,
             sighting: None,
+            ln_hideable: None,
         }
     }
 
@@ -93,6 +97,10 @@ impl Terms {
             return Err(Doubt::Disagreement);
         }
         let ln_value = ln_value.max(ln_lower).min(ln_upper);
+        let has_room = ln_upper > ln_value + slack;
+        if has_room && self.ln_hideable.is_some_and(|ln| ln > ln_value + relative_error.ln()) {
+            return Err(Doubt::RoomToHide);
+        }
         let reach = quantile(confidence, tally.count()) * relative_error;
         let ln_lower_bound = tally.ln_lower_bound(1.0 - (1.0 - confidence) * self.risk_share);
         Ok(Estimate {

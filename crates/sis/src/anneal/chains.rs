@@ -1,15 +1,17 @@
-//! 256 Markov chains on the independent sets, and their importance weights.
+//! 256 Markov chains on the sets, and their importance weights.
 
 use multiversion::multiversion;
 use rand::Rng;
 use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Stopped};
 
+use super::blocking::{AtMostOne, Blocking, Conflicts, NotAll};
 use super::lanes::{Counter, LANES, Lanes, PerLane, count_by_lane};
 use super::layout::Layout;
 use super::masks::{Chance, POOL, Pool};
 use super::schedule::{Stage, Step};
 use super::walls::Gauge;
+use crate::family::Rule;
 
 /// Vertices are redrawn and counted in runs of this many, which stay in the first-level cache.
 const RUN: usize = 64;
@@ -105,8 +107,25 @@ impl<'a> Chains<'a> {
         control: &Control,
         observer: &mut dyn FnMut(usize, &PerLane, &PerLane),
     ) -> Result<(), Stopped> {
-        let run = if stage.walls == 0 { run_stage::<false> } else { run_stage::<true> };
-        run(self, stage, random, control, observer)
+        match &self.layout.limits {
+            None => self.sweep(Conflicts, stage, random, control, observer),
+            Some(groups) if groups.rule == Rule::AtMostOne => {
+                self.sweep(AtMostOne::new(groups, &self.states), stage, random, control, observer)
+            }
+            Some(groups) => self.sweep(NotAll::new(groups), stage, random, control, observer),
+        }
+    }
+
+    fn sweep<B: Blocking>(
+        &mut self,
+        rule: B,
+        stage: &Stage,
+        random: &mut Random,
+        control: &Control,
+        observer: &mut dyn FnMut(usize, &PerLane, &PerLane),
+    ) -> Result<(), Stopped> {
+        let run = if stage.walls == 0 { run_stage::<B, false> } else { run_stage::<B, true> };
+        run(self, rule, stage, random, control, observer)
     }
 }
 
@@ -120,8 +139,9 @@ fn ln_corrections(states: &[Lanes], shortfalls: &[(u32, f64)]) -> PerLane {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn run_stage<const WALLED: bool>(
+fn run_stage<B: Blocking, const WALLED: bool>(
     chains: &mut Chains<'_>,
+    mut rule: B,
     stage: &Stage,
     random: &mut Random,
     control: &Control,
@@ -139,6 +159,7 @@ fn run_stage<const WALLED: bool>(
         if sweep % check_every == 0 {
             control.check()?;
         }
+        rule.begin(states);
         let mut neighbors = layout.neighbors.as_slice();
         for ((class, chances), counters) in
             layout.classes.iter().zip(&mut chances).zip(&mut *counters)
@@ -157,7 +178,7 @@ fn run_stage<const WALLED: bool>(
                 {
                     let (list, rest) = neighbors.split_at(degree as usize);
                     neighbors = rest;
-                    *free = !blocked(states, list);
+                    *free = !rule.blocked(v, list, states);
                     let mut kept = Lanes::NONE;
                     if WALLED {
                         let mut fixed = Lanes::NONE;
@@ -166,7 +187,9 @@ fn run_stage<const WALLED: bool>(
                         }
                         (*free, kept) = (*free & !fixed, states[v] & fixed);
                     }
-                    states[v] = kept | (*free & pool.read(place));
+                    let state = kept | (*free & pool.read(place));
+                    rule.flip(list, states[v] ^ state);
+                    states[v] = state;
                     if WALLED {
                         for gauge in &mut gauges {
                             gauge.put(v, states[v]);
@@ -186,26 +209,4 @@ fn run_stage<const WALLED: bool>(
         observer(class, &frees, &members);
     }
     Ok(())
-}
-
-/// As [`any_of`]. In a guided cell the first few of many neighbours often block every lane.
-#[inline(always)]
-fn blocked(states: &[Lanes], neighbors: &[u32]) -> Lanes {
-    let Some((first, rest)) = neighbors.split_first_chunk::<32>() else {
-        return any_of(states, neighbors);
-    };
-    let early = any_of(states, first);
-    if early == Lanes::ALL { early } else { early | any_of(states, rest) }
-}
-
-/// The lanes in which one of `vertices` is in the set.
-#[inline(always)]
-pub fn any_of(states: &[Lanes], vertices: &[u32]) -> Lanes {
-    let (mut even, mut odd) = (Lanes::NONE, Lanes::NONE);
-    let (pairs, last) = vertices.as_chunks::<2>();
-    for &[u, v] in pairs {
-        even = even | states[u as usize];
-        odd = odd | states[v as usize];
-    }
-    last.iter().fold(even | odd, |any, &v| any | states[v as usize])
 }

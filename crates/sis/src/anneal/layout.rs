@@ -11,6 +11,8 @@ use vsets_graph_core::VertexSet;
 use vsets_graph_core::log_space::ln_add;
 
 use super::walls::Wall;
+use crate::family::Rule;
+use crate::groups::Groups;
 use crate::problem::Problem;
 
 /// Within blocks of this many nearby vertices, equal degrees are put together, so that the
@@ -44,8 +46,13 @@ pub struct Layout {
     /// The problem's number of each vertex.
     pub original: Vec<u32>,
     pub degrees: Vec<u32>,
-    /// The neighbour lists, one after another, each with the favoured vertices first.
+    /// The neighbour lists, one after another, each with the favoured vertices first. With
+    /// `limits`, the lists of groups.
     pub neighbors: Vec<u32>,
+    /// The problem's groups, in this numbering.
+    pub limits: Option<Groups>,
+    /// See [`Groups::stiffness`]. Zero without groups.
+    pub stiffness: f64,
     pub classes: Vec<Class>,
     pub groups: usize,
     /// The vertices that weigh less than their class, with the logarithm of the ratio.
@@ -62,20 +69,21 @@ impl Layout {
         debug_assert!(
             floor.is_none_or(|floor| favoured.is_some_and(|it| floor.core.is_subset(it)))
         );
-        let graph = &problem.graph;
+        let (graph, rivals) = (problem.links(), problem.rivals());
+        let vertices = problem.graph.vertices();
         let rounded = round_up(&problem.ln_weights);
         let late = |v| favoured.is_some_and(|favoured| !favoured.contains(v));
-        let fine_key = |v: usize| (late(v), rounded[v].to_bits(), (graph.degree(v) + 1).ilog2());
+        let fine_key = |v: usize| (late(v), rounded[v].to_bits(), (rivals[v] as usize + 1).ilog2());
         let mut sizes = FxHashMap::default();
-        graph.vertices().for_each(|v| *sizes.entry(fine_key(v)).or_insert(0) += 1);
+        vertices.clone().for_each(|v| *sizes.entry(fine_key(v)).or_insert(0) += 1);
         let key = |v| match fine_key(v) {
             (late, weight, _) if sizes[&fine_key(v)] < SMALLEST_SPLIT => (late, weight, u32::MAX),
             key => key,
         };
-        let keys: Vec<_> = graph.vertices().map(key).collect();
+        let keys: Vec<_> = vertices.clone().map(key).collect();
 
         // Breadth-first order keeps the neighbours of a vertex in the cache.
-        let mut order: Vec<usize> = graph.components().flatten().collect();
+        let mut order: Vec<usize> = problem.components().flatten().collect();
         order.sort_by_key(|&v| keys[v]);
         let mut groups = FxHashMap::default();
         let mut classes: Vec<Class> = Vec::new();
@@ -98,18 +106,25 @@ impl Layout {
             Wall { core: VertexSet::from_vertices(order.len(), core), most: wall.most }
         };
         let mut neighbors = Vec::with_capacity(2 * graph.edge_count());
-        for &v in &order {
+        let limits = problem.groups.as_ref().map(|groups| groups.part(&order));
+        for (at, &v) in order.iter().enumerate() {
+            if let Some(limits) = &limits {
+                neighbors.extend(limits.of(at).map(|group| group as u32));
+                continue;
+            }
             let early = favoured.iter().flat_map(|_| graph.neighbors(v).filter(|&u| !late(u)));
             neighbors.extend(early.map(|u| place[u]));
             let rest = graph.neighbors(v).filter(|&u| favoured.is_none() || late(u));
             neighbors.extend(rest.map(|u| place[u]));
         }
         let heights = problem.heights();
-        let pressure: f64 = graph.vertices().map(|v| heights[v] * graph.degree(v) as f64).sum();
+        let pressure: f64 = vertices.map(|v| heights[v] * rivals[v]).sum();
         Self {
             original: order.iter().map(|&v| v as u32).collect(),
             degrees: order.iter().map(|&v| graph.degree(v) as u32).collect(),
             neighbors,
+            stiffness: problem.groups.as_ref().map_or(0.0, |it| it.stiffness(&problem.ln_weights)),
+            limits,
             classes,
             groups: groups.len(),
             shortfalls: shortfalls.filter(|&(_, shortfall)| shortfall != 0.0).collect(),
@@ -122,7 +137,12 @@ impl Layout {
     /// The work of one sweep, in about nanoseconds.
     pub fn sweep_work(&self) -> f64 {
         let (vertices, classes) = (self.degrees.len() as f64, self.classes.len() as f64);
-        2.5 * vertices + 0.35 * self.neighbors.len() as f64 + 60.0 * classes
+        let each = match self.limits.as_ref().map(|groups| groups.rule) {
+            None => 0.35,
+            Some(Rule::AtMostOne) => 1.0,
+            Some(_) => 2.5,
+        };
+        2.5 * vertices + each * self.neighbors.len() as f64 + 60.0 * classes
     }
 }
 

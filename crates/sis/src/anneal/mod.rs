@@ -6,6 +6,7 @@
 //!
 //! - [`lanes`] holds one bit for each chain, so that a redraw is a few vector instructions.
 //! - [`masks`] supplies the random bits, and [`layout`] the order of the vertices.
+//! - [`blocking`] tells where a vertex is free, under conflicts or under groups.
 //! - [`schedule`] derives the weight, and [`chains`] runs the sweeps.
 //! - [`pilot`] tunes the schedule.
 //! - [`annealer`] runs them in each of the [`cells`] that part the sets, behind [`walls`].
@@ -14,6 +15,7 @@
 //! - [`coupling`] shows when chains are typical without their weights.
 
 pub mod annealer;
+pub mod blocking;
 pub mod cells;
 pub mod chains;
 pub mod coupling;

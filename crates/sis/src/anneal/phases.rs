@@ -33,7 +33,7 @@ impl Annealer {
         seeds: &[&HeavySet],
         streams: &Streams,
     ) -> Result<bool, Stopped> {
-        let most = MOST_SEEDS.min(MOST_SEEDED_EDGES / (1 + problem.graph.edge_count()));
+        let most = MOST_SEEDS.min(MOST_SEEDED_EDGES / (1 + problem.links().edge_count()));
         if !(1..=most).contains(&seeds.len()) {
             return Ok(false);
         }

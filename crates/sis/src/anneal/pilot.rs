@@ -71,11 +71,16 @@ impl Pilot {
         ((self.sweeps as f64 * factor) as usize).max(2 * self.tuning.shares.len()).max(self.wait())
     }
 
-    /// The sweeps in which the defects of an ordered phase come and go.
+    /// The sweeps in which the defects of an ordered phase, or of stiff groups, come and go.
     fn wait(&self) -> usize {
         let late = self.layout.classes.iter().filter(|class| class.late);
-        let fugacity = late.map(|class| class.height.exp_m1()).fold(0.0, f64::max);
+        let fugacity =
+            late.map(|class| class.height.exp_m1()).fold(self.layout.stiffness, f64::max);
         (LIFETIMES * fugacity).min(LONGEST_WAIT) as usize
+    }
+
+    fn is_guided(&self) -> bool {
+        self.wait() > 0 && self.layout.classes.iter().any(|class| class.late)
     }
 
     /// The length of the next pilot, if `sweeps_for` cannot be relied on yet.
@@ -86,7 +91,7 @@ impl Pilot {
             _ if self.idle => None,
             0 => Some(FIRST_SWEEPS.max(self.wait() / 2)),
             // Chains that start from a ground state are often good enough untuned.
-            1 if self.tally.spread() < spread && self.wait() > 0 => None,
+            1 if self.tally.spread() < spread && self.is_guided() => None,
             2.. if needed <= REACH * last => None,
             // The first run was untuned, so it overstates the need.
             1 => Some((needed / (3.0 * REACH)).clamp(2.0 * last, REACH * last) as usize),

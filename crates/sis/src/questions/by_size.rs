@@ -10,6 +10,7 @@ use super::ladder::{Ladder, PATIENCE, Rung, SizeEstimate};
 use crate::anneal::lanes::LANES;
 use crate::batches::Job;
 use crate::driver::{Plan, Source};
+use crate::family::Family;
 use crate::problem::Problem;
 use crate::survey::Stake;
 use crate::tally::Tally;
@@ -42,20 +43,26 @@ pub fn estimate_by_size(
     options: &Options,
     control: &Control,
 ) -> Result<BySize, Error> {
-    options.validate()?;
-    let mut ladder =
-        Ladder::new(Problem::new(graph, ln_weights)?, Stake::EverySize, options, control);
-    let (mut found, witnesses) = climb(&mut ladder);
-    if !is_consistent(&found, &ladder) {
-        // Some rung has met a phase that the others missed.
-        ladder.revise(witnesses);
-        found = climb(&mut ladder).0;
+    Family::independent_sets(graph, ln_weights).estimate_by_size(options, control)
+}
+
+impl Family<'_> {
+    /// As [`estimate_by_size`], for any family.
+    pub fn estimate_by_size(self, options: &Options, control: &Control) -> Result<BySize, Error> {
+        options.validate()?;
+        let mut ladder = Ladder::new(Problem::of(self)?, Stake::EverySize, options, control);
+        let (mut found, witnesses) = climb(&mut ladder);
+        if !is_consistent(&found, &ladder) {
+            // Some rung has met a phase that the others missed.
+            ladder.revise(witnesses);
+            found = climb(&mut ladder).0;
+        }
+        if !is_consistent(&found, &ladder) {
+            found.report.estimate = Err(Doubt::Disagreement);
+            found.sizes.clear();
+        }
+        Ok(found)
     }
-    if !is_consistent(&found, &ladder) {
-        found.report.estimate = Err(Doubt::Disagreement);
-        found.sizes.clear();
-    }
-    Ok(found)
 }
 
 /// Whether the sizes fit in the total, and the subsets of the heaviest set in the sizes.
@@ -132,37 +139,49 @@ pub fn estimate_size(
     options: &Options,
     control: &Control,
 ) -> Result<Report, Error> {
-    options.validate()?;
-    let stake = Stake::Total(options.relative_error);
-    let mut ladder = Ladder::new(Problem::new(graph, ln_weights)?, stake, options, control);
-    if let Some(ln_value) = ladder.ln_exact(size).filter(|ln_value| ln_value.is_finite()) {
-        let bounds = Bounds { ln_lower: ln_value, ln_upper: ln_value };
-        let estimate =
-            Terms::new(Estimator::Bounds, bounds).judge(&Tally::default(), options.confidence);
-        return Ok(Report::of(bounds, estimate));
+    Family::independent_sets(graph, ln_weights).estimate_size(size, options, control)
+}
+
+impl Family<'_> {
+    /// As [`estimate_size`], for any family.
+    pub fn estimate_size(
+        self,
+        size: usize,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Report, Error> {
+        options.validate()?;
+        let stake = Stake::Total(options.relative_error);
+        let mut ladder = Ladder::new(Problem::of(self)?, stake, options, control);
+        if let Some(ln_value) = ladder.ln_exact(size).filter(|ln_value| ln_value.is_finite()) {
+            let bounds = Bounds { ln_lower: ln_value, ln_upper: ln_value };
+            let estimate =
+                Terms::new(Estimator::Bounds, bounds).judge(&Tally::default(), options.confidence);
+            return Ok(Report::of(bounds, estimate));
+        }
+        let rung = match ladder.aim(size) {
+            Ok(rung) => rung,
+            Err(refusal) => return Ok(*refusal),
+        };
+        if rung.ln_tilt > 0.0 {
+            // The higher fugacity may have called for a deeper search.
+            ladder.revise(Vec::new());
+        }
+        let mut bounds = ladder.bounds(size);
+        bounds.ln_upper =
+            bounds.ln_upper.min(rung.trial.report.bounds.ln_upper - size as f64 * rung.ln_tilt);
+        let sighting = ladder.survey.sighting.map(|it| Sighting { only_size: Some(size), ..it });
+        let plan = Plan {
+            terms: Terms { unseen: 2.0, sighting, ..Terms::new(Estimator::Annealed, bounds) },
+            batch_size: LANES as u64,
+            batch_work: rung.trial.annealer.batch_work(),
+            fewest_samples: 4 * LANES as u64,
+            relative_variance: 0.0,
+            hurried: rung.trial.report.stopped.is_some(),
+            reserve: Tally::default(),
+        };
+        Ok(plan.run(&OneSize { rung, size }, options, false, &ladder.streams.job(Job::Estimate)))
     }
-    let rung = match ladder.aim(size) {
-        Ok(rung) => rung,
-        Err(refusal) => return Ok(*refusal),
-    };
-    if rung.ln_tilt > 0.0 {
-        // The higher fugacity may have called for a deeper search.
-        ladder.revise(Vec::new());
-    }
-    let mut bounds = ladder.bounds(size);
-    bounds.ln_upper =
-        bounds.ln_upper.min(rung.trial.report.bounds.ln_upper - size as f64 * rung.ln_tilt);
-    let sighting = Some(Sighting { only_size: Some(size), ..ladder.survey.sighting });
-    let plan = Plan {
-        terms: Terms { unseen: 2.0, sighting, ..Terms::new(Estimator::Annealed, bounds) },
-        batch_size: LANES as u64,
-        batch_work: rung.trial.annealer.batch_work(),
-        fewest_samples: 4 * LANES as u64,
-        relative_variance: 0.0,
-        hurried: rung.trial.report.stopped.is_some(),
-        reserve: Tally::default(),
-    };
-    Ok(plan.run(&OneSize { rung, size }, options, false, &ladder.streams.job(Job::Estimate)))
 }
 
 /// Unbiased weights for the sets of one size.

@@ -7,9 +7,10 @@ use vsets_graph_core::random::Random;
 use vsets_graph_core::{Control, Graph, Stopped};
 
 use super::watch::{GROUPS, PerGroup, Sums, Trial, by_group};
-use crate::anneal::chains::any_of;
+use crate::anneal::blocking::{self, any_of};
 use crate::anneal::lanes::{LANES, Lanes, PerLane};
 use crate::batches::Streams;
+use crate::family::Family;
 use crate::problem::Problem;
 use crate::survey::{Stake, Survey};
 use crate::tally::Tally;
@@ -46,40 +47,52 @@ pub fn estimate_marginals(
     options: &Options,
     control: &Control,
 ) -> Result<Marginals, Error> {
-    options.validate()?;
-    let streams = Streams::new(options.seed, control);
-    let stake = Stake::Total(options.relative_error);
-    let survey = Survey::new(Problem::new(graph, ln_weights)?, stake, &streams);
-    let problem = &survey.problem;
-    let mut trial = Trial::new(&survey, options, usize::MAX, &streams);
-    trial.ensure_typical(&streams);
-    let refusal =
-        |report| Marginals { report, probabilities: Vec::new(), standard_errors: Vec::new() };
-    let Ok(total) = &trial.report.estimate else { return Ok(refusal(trial.report)) };
+    Family::independent_sets(graph, ln_weights).estimate_marginals(options, control)
+}
 
-    let chances: Vec<_> = problem.heights().iter().map(|height| -(-height).exp_m1()).collect();
-    let results = |sums: &Sums| -> Vec<_> {
-        sums.shares().zip(&chances).map(|((free, error), p)| (p * free, p * error)).collect()
-    };
-    let ln_unit = trial.mixing.map_or(total.ln_value, |mixing| mixing.ln_largest);
-    let batch = |random: &mut Random| free_sums(&trial, &problem.graph, ln_unit, random, control);
-    let worst_error = |sums: &Sums| results(sums).iter().map(|it| 2.0 * it.1).fold(0.0, f64::max);
-    let (sums, stopped) = trial.gather(options, &streams, batch, worst_error);
-    let verdict = match trial.mixing {
-        _ if sums.groups == 0.0 => Err(Doubt::TooFewSamples),
-        Some(_) => Ok(()),
-        None => confirm(total, &sums.tally, &survey),
-    };
-    let report = Report { stopped: stopped.or(trial.report.stopped), ..trial.report };
-    if let Err(doubt) = verdict {
-        return Ok(refusal(Report { estimate: Err(doubt), ..report }));
+impl Family<'_> {
+    /// As [`estimate_marginals`], for any family.
+    pub fn estimate_marginals(
+        self,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Marginals, Error> {
+        options.validate()?;
+        let streams = Streams::new(options.seed, control);
+        let stake = Stake::Total(options.relative_error);
+        let survey = Survey::new(Problem::of(self)?, stake, &streams);
+        let problem = &survey.problem;
+        let mut trial = Trial::new(&survey, options, usize::MAX, &streams);
+        trial.ensure_typical(&streams);
+        let refusal =
+            |report| Marginals { report, probabilities: Vec::new(), standard_errors: Vec::new() };
+        let Ok(total) = &trial.report.estimate else { return Ok(refusal(trial.report)) };
+
+        let chances: Vec<_> = problem.heights().iter().map(|height| -(-height).exp_m1()).collect();
+        let results = |sums: &Sums| -> Vec<_> {
+            sums.shares().zip(&chances).map(|((free, error), p)| (p * free, p * error)).collect()
+        };
+        let ln_unit = trial.mixing.map_or(total.ln_value, |mixing| mixing.ln_largest);
+        let batch = |random: &mut Random| free_sums(&trial, problem, ln_unit, random, control);
+        let worst_error =
+            |sums: &Sums| results(sums).iter().map(|it| 2.0 * it.1).fold(0.0, f64::max);
+        let (sums, stopped) = trial.gather(options, &streams, batch, worst_error);
+        let verdict = match trial.mixing {
+            _ if sums.groups == 0.0 => Err(Doubt::TooFewSamples),
+            Some(_) => Ok(()),
+            None => confirm(total, &sums.tally, &survey),
+        };
+        let report = Report { stopped: stopped.or(trial.report.stopped), ..trial.report };
+        if let Err(doubt) = verdict {
+            return Ok(refusal(Report { estimate: Err(doubt), ..report }));
+        }
+        let mut probabilities = vec![0.0; self.ln_weights.len()];
+        let mut standard_errors = probabilities.clone();
+        for (&v, result) in problem.original.iter().zip(results(&sums)) {
+            (probabilities[v], standard_errors[v]) = result;
+        }
+        Ok(Marginals { report, probabilities, standard_errors })
     }
-    let mut probabilities = vec![0.0; graph.vertex_count()];
-    let mut standard_errors = probabilities.clone();
-    for (&v, result) in problem.original.iter().zip(results(&sums)) {
-        (probabilities[v], standard_errors[v]) = result;
-    }
-    Ok(Marginals { report, probabilities, standard_errors })
 }
 
 /// A count would have gone on to draw these chains too, so they have to pass its checks.
@@ -93,7 +106,7 @@ fn confirm(total: &Estimate, tally: &Tally, survey: &Survey) -> Result<(), Doubt
 /// For one batch, the weight of the chains in which each vertex is free.
 fn free_sums(
     trial: &Trial,
-    graph: &Graph,
+    Problem { graph, groups, .. }: &Problem,
     ln_unit: f64,
     random: &mut Random,
     control: &Control,
@@ -103,8 +116,11 @@ fn free_sums(
     trial.watch(LOOKS, ln_unit, random, control, |chains, weights| {
         totals.iter_mut().zip(weights).for_each(|(total, weight)| *total += weight);
         let (tables, states) = (subset_sums(&weights), chains.states());
+        let of_groups = groups.as_ref().map(|groups| blocking::frees(groups, &states));
         for (v, free) in frees.iter_mut().enumerate() {
-            let Lanes(words) = !any_of(&states, graph.neighbor_slice(v));
+            let Lanes(words) = of_groups
+                .as_ref()
+                .map_or_else(|| !any_of(&states, graph.neighbor_slice(v)), |it| it[v]);
             for ((free, table), byte) in
                 free.iter_mut().zip(&tables).zip(words.map(u64::to_le_bytes).as_flattened())
             {

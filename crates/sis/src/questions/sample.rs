@@ -14,6 +14,7 @@ use super::ladder::Ladder;
 use super::watch::Trial;
 use crate::anneal::lanes::{LANES, members};
 use crate::batches::{Job, Streams};
+use crate::family::Family;
 use crate::problem::Problem;
 use crate::survey::Stake;
 use crate::{Error, Options, Report};
@@ -59,29 +60,42 @@ pub fn sample(
     options: &Options,
     control: &Control,
 ) -> Result<Samples, Error> {
-    options.validate()?;
-    let problem = Problem::new(graph, ln_weights)?;
-    let original = problem.original.clone();
-    let options = Options { keep_weights: true, ..*options };
-    let mut ladder = Ladder::new(problem, Stake::Total(options.relative_error), &options, control);
-    let rung = match size {
-        Some(size) => ladder.aim(size),
-        None => Ok(ladder.rung(0.0, &options, usize::MAX)),
-    };
-    let (report, source) = match rung.map(|rung| rung.trial) {
-        Ok(mut trial) => {
-            trial.ensure_typical(&Streams::new(options.seed, control));
-            let seen = std::mem::take(&mut trial.report.ln_weights);
-            let ln_largest = seen.into_iter().fold(f64::NEG_INFINITY, f64::max);
-            let ln_cap = trial.mixing.map_or(ln_largest, |mixing| mixing.ln_largest);
-            let (report, universe) = (trial.report.clone(), graph.vertex_count());
-            let source = Rejection { trial, ln_cap, size, original, universe };
-            (report.clone(), report.estimate.is_ok().then_some(source))
-        }
-        Err(refusal) => (*refusal, None),
-    };
-    let (seed, control) = (options.seed, control.clone());
-    Ok(Samples { report, source, ready: VecDeque::new(), batches: 0, seed, control })
+    Family::independent_sets(graph, ln_weights).sample(size, options, control)
+}
+
+impl Family<'_> {
+    /// As [`sample`], for any family.
+    pub fn sample(
+        self,
+        size: Option<usize>,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Samples, Error> {
+        options.validate()?;
+        let problem = Problem::of(self)?;
+        let original = problem.original.clone();
+        let options = Options { keep_weights: true, ..*options };
+        let mut ladder =
+            Ladder::new(problem, Stake::Total(options.relative_error), &options, control);
+        let rung = match size {
+            Some(size) => ladder.aim(size),
+            None => Ok(ladder.rung(0.0, &options, usize::MAX)),
+        };
+        let (report, source) = match rung.map(|rung| rung.trial) {
+            Ok(mut trial) => {
+                trial.ensure_typical(&Streams::new(options.seed, control));
+                let seen = std::mem::take(&mut trial.report.ln_weights);
+                let ln_largest = seen.into_iter().fold(f64::NEG_INFINITY, f64::max);
+                let ln_cap = trial.mixing.map_or(ln_largest, |mixing| mixing.ln_largest);
+                let (report, universe) = (trial.report.clone(), self.ln_weights.len());
+                let source = Rejection { trial, ln_cap, size, original, universe };
+                (report.clone(), report.estimate.is_ok().then_some(source))
+            }
+            Err(refusal) => (*refusal, None),
+        };
+        let (seed, control) = (options.seed, control.clone());
+        Ok(Samples { report, source, ready: VecDeque::new(), batches: 0, seed, control })
+    }
 }
 
 impl Rejection {

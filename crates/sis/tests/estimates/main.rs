@@ -2,6 +2,7 @@
 
 mod calibration;
 mod driver;
+mod groups;
 mod oracle;
 mod phases;
 mod questions;
