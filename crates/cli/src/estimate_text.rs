@@ -38,13 +38,19 @@ pub fn write(out: &mut dyn Write, report: &Report, noun: &str) -> io::Result<()>
     let lower_bound = rounded(estimate.ln_lower_bound, BOUND_DIGITS, f64::floor);
     writeln!(out, "lower bound  {lower_bound} ({confidence}, proved)")?;
     writeln!(out, "certain      {sure}")?;
-    if let UpperEnd::Assumed(sizes) = estimate.upper_end {
-        let sizes = sizes.map_or_else(String::new, |SetSizes { largest_found, matters_from }| {
-            format!(
-                " (largest found: {largest_found}; an unseen one would matter from {matters_from})"
-            )
-        });
-        writeln!(out, "assumes      that the sampled part hides no large independent set{sizes}")?;
+    match estimate.upper_end {
+        UpperEnd::Proved => {}
+        UpperEnd::Assumed(None) => {
+            writeln!(
+                out,
+                "assumes      that no heavy family of sets escaped the search and the chains"
+            )?;
+        }
+        UpperEnd::Assumed(Some(SetSizes { largest_found, matters_from })) => writeln!(
+            out,
+            "assumes      that the sampled part hides no large independent set \
+             (largest found: {largest_found}; an unseen one would matter from {matters_from})"
+        )?,
     }
     let checks: Vec<_> = estimate.checks.iter().map(|check| check.name()).collect();
     let ending = match report.stopped {

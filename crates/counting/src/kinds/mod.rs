@@ -90,7 +90,15 @@ impl Sets {
 
     /// Whether there is a sound estimator for this kind.
     pub fn is_estimated(self) -> bool {
-        matches!(self, Self::Covers | Self::IndependentSets | Self::Cliques)
+        matches!(
+            self,
+            Self::Covers
+                | Self::IndependentSets
+                | Self::Cliques
+                | Self::DominatingSets
+                | Self::TotalDominatingSets
+                | Self::Matchings
+        )
     }
 
     pub(crate) fn model<'a>(self, graph: &'a Graph, weights: &'a Weights) -> Model<'a> {

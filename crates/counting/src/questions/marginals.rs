@@ -37,10 +37,12 @@ pub fn marginals(
         policy.divide(|solver, model| Ok((solver.marginals(model)?, solver.total(model)?)))?;
     let (easy, sampled) = (easy.ok_or(Error::NoSets)?, Sampled::new(&hard));
     let (options, timed) = (options.for_estimators(), policy.timed());
-    let mut found =
-        vsets_sis::estimate_marginals(&sampled.graph, &sampled.ln_weights, &options, &timed)?;
+    let mut found = sampled.family().estimate_marginals(&options, &timed)?;
     found.report = complete(found.report, sampled.ln_factor + ln_of(&total), easy.len());
     if found.report.estimate.is_ok() {
+        if sampled.is_complemented() {
+            found.probabilities.iter_mut().for_each(|chance| *chance = 1.0 - *chance);
+        }
         let mut errors = vec![0.0; easy.len()];
         hard.open_items().iter().zip(&found.standard_errors).for_each(|(&v, &it)| errors[v] = it);
         let both = hard.chances_of(&found.probabilities).into_iter().zip(easy);

@@ -31,7 +31,8 @@ pub struct Sampler<'a> {
     /// The components that are drawn exactly.
     easy: Model<'a>,
     exact: vsets_exact::Sampler,
-    hard: Option<(Model<'a>, Box<Samples>)>,
+    /// The others, their samples, and whether those are what the solutions leave out.
+    hard: Option<(Model<'a>, Box<Samples>, bool)>,
     options: Options,
     control: Control,
     drawn: u64,
@@ -62,29 +63,26 @@ impl<'a> Sampler<'a> {
         // One size ties the components together.
         let Division { found, easy, hard } =
             if size.is_some() { policy.undivided(prepare) } else { policy.divide(prepare) }?;
-        let Sampled { graph, ln_weights, .. } = Sampled::new(&hard);
-        let taken = size.and_then(|size| policy.model.taken_at(size));
-        let samples = vsets_sis::sample(
-            &graph,
-            &ln_weights,
-            taken,
-            &options.for_estimators(),
-            &policy.timed(),
-        )?;
-        finish(easy, found, Some((hard, Box::new(samples))))
+        let sampled = Sampled::new(&hard);
+        let taken =
+            size.map(|size| policy.model.taken_at(size).ok_or(Error::NoSets)).transpose()?;
+        let size = taken.map(|taken| sampled.matching_size(taken));
+        let samples = sampled.family().sample(size, &options.for_estimators(), &policy.timed())?;
+        let is_complemented = sampled.is_complemented();
+        finish(easy, found, Some((hard, Box::new(samples), is_complemented)))
     }
 
     /// The same sampler, with a copy of the graph and the weights.
     pub fn into_owned(self) -> Sampler<'static> {
         let Self { easy, exact, hard, options, control, drawn } = self;
-        let hard = hard.map(|(model, samples)| (model.into_owned(), samples));
+        let hard = hard.map(|(model, samples, flag)| (model.into_owned(), samples, flag));
         Sampler { easy: easy.into_owned(), exact, hard, options, control, drawn }
     }
 
     /// Nothing if the samples are exact. Otherwise the report that their trust rests on; if it
     /// has no estimate, drawing fails.
     pub fn approximation(&self) -> Option<&Report> {
-        self.hard.as_ref().map(|(_, samples)| &samples.report)
+        self.hard.as_ref().map(|(_, samples, _)| &samples.report)
     }
 
     /// The next `count` sets. The same seed and the same calls give the same sets.
@@ -95,12 +93,13 @@ impl<'a> Sampler<'a> {
             numbers.map(|it| random::stream(self.options.estimate.seed, &[EXACT_STREAMS, it]));
         let solver = Solver::new(limits(&self.easy, f64::INFINITY, &self.options), &self.control);
         let mut sets = self.exact.draw(&self.easy, streams, &solver)?;
-        if let Some((model, samples)) = &mut self.hard {
+        if let Some((model, samples, is_complemented)) = &mut self.hard {
             for set in &mut sets {
                 let Some(taken) = samples.next().transpose()? else {
                     let stopped = samples.stopped().unwrap_or(vsets_graph_core::Stopped::TimeLimit);
                     return Err(Error::of_report(&samples.report).unwrap_or(stopped.into()));
                 };
+                let taken = if *is_complemented { taken.complement() } else { taken };
                 set.union_with(&model.set_of(taken.iter()));
             }
         }

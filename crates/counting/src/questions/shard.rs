@@ -12,7 +12,6 @@ use crate::answer::Error;
 use crate::options::{Method, Options, Precision};
 use crate::policy::{Need, Policy};
 use crate::question::{Question, Scope, Subject};
-use crate::sampled::Sampled;
 
 /// A shard's own estimate of sizes is no rougher than this, or its checks would be weak.
 const MAX_SIZE_ERROR: f64 = 0.05;
@@ -147,10 +146,8 @@ fn estimate(policy: &mut Policy<'_, '_>, scope: Scope, share: Share) -> Result<P
     let (index, shards) = (share.number() as u64 - 1, share.count() as u64);
     let mut options = policy.options.for_estimators();
     let total = policy.divide(|solver, model| solver.total(model))?;
-    let Sampled { graph, ln_weights, ln_factor } =
-        to_sample(&total.hard, &total.found, policy.options);
-    let samples =
-        vsets_sis::estimate_shard(&graph, &ln_weights, index, shards, &options, &policy.timed())?;
+    let sampled = to_sample(&total.hard, &total.found, policy.options);
+    let samples = sampled.family().estimate_shard(index, shards, &options, &policy.timed())?;
     let mut sizes = None;
     if scope != Scope::Total {
         let rough = (options.relative_error * (shards as f64).sqrt()).min(MAX_SIZE_ERROR);
@@ -174,7 +171,7 @@ fn estimate(policy: &mut Policy<'_, '_>, scope: Scope, share: Share) -> Result<P
         };
         sizes = Some(SizeSamples { complete: stopped.is_none(), found });
     }
-    Ok(Piece::Estimated { ln_factor, samples: Box::new(samples), sizes })
+    Ok(Piece::Estimated { ln_factor: sampled.ln_factor, samples: Box::new(samples), sizes })
 }
 
 fn absorb(hasher: &mut Sha256, numbers: impl IntoIterator<Item = usize>) {

@@ -63,15 +63,19 @@ pub(super) fn estimate_by_size(
     Division { found: easy, hard, .. }: &Division<'_, Vec<Rational>>,
     options: &vsets_sis::Options,
 ) -> Result<BySize, Error> {
-    let Sampled { graph, ln_weights, ln_factor } = Sampled::new(hard);
-    let mut found = vsets_sis::estimate_by_size(&graph, &ln_weights, options, &policy.timed())?;
+    let sampled = Sampled::new(hard);
+    let ln_factor = sampled.ln_factor;
+    let mut found = sampled.family().estimate_by_size(options, &policy.timed())?;
     let (ln_easy, n) = (ln_of(&sum_of(easy)), policy.model.open_items().len());
     found.report = complete(found.report, ln_factor + ln_easy, n);
-    found.sizes.iter_mut().for_each(|it| it.size = hard.sizing().size(it.size));
+    found
+        .sizes
+        .iter_mut()
+        .for_each(|it| it.size = hard.sizing().size(sampled.matching_size(it.size)));
     found.sizes.sort_by_key(|estimate| estimate.size);
     let ln_easy: Vec<f64> = easy.iter().map(|count| ln_of(count) + ln_factor).collect();
     let rounding = rounding(found.report.bounds.ln_upper, n);
-    found.sizes = convolve(&found.sizes, graph.vertex_count(), &ln_easy, rounding);
+    found.sizes = convolve(&found.sizes, sampled.variables(), &ln_easy, rounding);
     Ok(found)
 }
 
@@ -88,8 +92,9 @@ pub(super) fn estimate_size(
             return Ok(of_one_size(report, Some(found)));
         }
     }
-    let Sampled { graph, ln_weights, ln_factor } = Sampled::new(&policy.model);
+    let sampled = Sampled::new(&policy.model);
     let taken = policy.model.taken_at(size).ok_or(Error::NoSets)?;
-    let report = vsets_sis::estimate_size(&graph, &ln_weights, taken, options, &policy.timed())?;
-    Ok(complete(report, ln_factor, graph.vertex_count()))
+    let report =
+        sampled.family().estimate_size(sampled.matching_size(taken), options, &policy.timed())?;
+    Ok(complete(report, sampled.ln_factor, sampled.variables()))
 }

@@ -21,19 +21,18 @@ pub fn count(
         return Ok(Answer::Exact(count, engines));
     }
     let division = policy.divide(|solver, model| solver.total(model))?;
-    let Sampled { graph, ln_weights, ln_factor } =
-        to_sample(&division.hard, &division.found, options);
+    let sampled = to_sample(&division.hard, &division.found, options);
     // With nothing to sample the rest is chordal or nearly so, and likely easy after all.
-    if graph.vertex_count() == 0
+    if sampled.variables() == 0
         && let Some((count, engines)) =
             policy
                 .within(options.exact_seconds, &policy.model, |solver, model| solver.total(model))?
     {
         return Ok(Answer::Exact(count, engines));
     }
-    let report =
-        vsets_sis::estimate(&graph, &ln_weights, &options.for_estimators(), &policy.timed())?;
-    Ok(Answer::Estimated(complete(report, ln_factor, question.graph.vertex_count())))
+    let report = sampled.family().estimate(&options.for_estimators(), &policy.timed())?;
+    let terms = question.graph.vertex_count().max(policy.model.open_items().len());
+    Ok(Answer::Estimated(complete(report, sampled.ln_factor, terms)))
 }
 
 /// What is left to sample of a total, given its `hard` components and the count of the others.
@@ -42,10 +41,11 @@ pub(super) fn to_sample<'a>(
     easy: &Rational,
     options: &Options,
 ) -> Sampled<'a> {
-    let sampled = if options.method == Method::Sequential {
+    let mut sampled = if options.method == Method::Sequential {
         Sampled::new(hard)
     } else {
         Sampled::reduced(hard)
     };
-    Sampled { ln_factor: sampled.ln_factor + ln_of(easy), ..sampled }
+    sampled.ln_factor += ln_of(easy);
+    sampled
 }

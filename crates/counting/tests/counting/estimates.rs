@@ -158,3 +158,73 @@ fn the_bounds_of_a_graph_too_large_to_survey_enclose_its_count() {
     let ln_count = 400_002.0 * ((1.0 + 5f64.sqrt()) / 2.0).ln() - 5f64.sqrt().ln();
     assert!(found.is_ok_and(|it| (it.ln_lower..it.ln_upper).contains(&ln_count)));
 }
+
+#[test]
+fn every_question_is_estimated_for_dominating_sets_and_matchings() {
+    let ring = generators::cycle(24);
+    let core = Graph::from_edges(25, ring.edges().chain([(0, 9), (3, 15), (7, 20), (24, 2)]));
+    let graph = generators::disjoint_union(&core, &generators::cycle(5));
+    let weights = (0..40).map(|it| fraction(if it == 7 { 0 } else { 1 + it % 3 }, 2));
+    let (control, exact, estimate) = (Control::default(), by(Method::Exact), by(Method::Estimate));
+    for (of, items, size) in [
+        (Sets::DominatingSets, 30, 16),
+        (Sets::TotalDominatingSets, 30, 20),
+        (Sets::Matchings, 33, 8),
+    ] {
+        let weights = Weights::PerVertex(weights.clone().take(items).collect());
+        let question = Question::new(&graph, of).weighted(&weights);
+        let total = estimated(count(&question, &estimate, &control).unwrap());
+        assert_near(&total, &exact_count(&question, &exact));
+
+        let counts = count_by_size(&question, &exact, &control).unwrap().exact().unwrap();
+        let one = estimated(count_of_size(&question, size, &estimate, &control).unwrap());
+        assert_near(&one, &counts[size]);
+        let sizes = estimated(count_by_size(&question, &estimate, &control).unwrap()).sizes;
+        assert!(sizes.len() > 5, "{of:?}: {sizes:?}");
+        for it in sizes {
+            let error = (it.ln_value - ln_of(&counts[it.size])).abs();
+            assert!(error < 4.5 * it.relative_error + 1e-9, "{of:?}: {it:?}");
+        }
+
+        let chances = marginals(&question, &exact, &control).unwrap().exact().unwrap();
+        let found = estimated(marginals(&question, &estimate, &control).unwrap());
+        let sets = Sampler::new(&question, None, &estimate, &control).unwrap().draw(1000).unwrap();
+        for (item, chance) in chances.into_iter().enumerate() {
+            let error = (found.probabilities[item] - chance).abs();
+            assert!(error < 4.5 * found.standard_errors[item] + 1e-9, "{of:?}: {item}");
+            let share = sets.iter().filter(|set| set.contains(item)).count() as f64 / 1000.0;
+            assert!((share - chance).abs() < 0.07, "{of:?}: {item}");
+        }
+        let sized = Sampler::new(&question, Some(size), &estimate, &control).unwrap().draw(20);
+        assert!(
+            sized.unwrap().iter().all(|set| set.len() == size && of.concept().holds(&graph, set))
+        );
+    }
+}
+
+#[test]
+fn a_graph_with_no_total_dominating_set_counts_zero_under_any_method() {
+    let graph = generators::disjoint_union(&generators::grid(9, 9), &generators::edgeless(1));
+    let question = Question::new(&graph, Sets::TotalDominatingSets);
+    assert_eq!(exact_count(&question, &by(Method::Estimate)), fraction(0, 1));
+}
+
+#[test]
+fn what_hangs_on_a_core_is_folded_into_it_exactly() {
+    for seed in 0..12 {
+        let tree = generators::tree(70, seed);
+        let graph =
+            Graph::from_edges(70, tree.edges().chain(generators::gnm(70, 16, seed).edges()));
+        for of in [Sets::DominatingSets, Sets::TotalDominatingSets, Sets::Matchings] {
+            let items = if of == Sets::Matchings { graph.edge_count() } else { 70 };
+            let weights =
+                Weights::PerVertex((0..).take(items).map(|it| fraction(1 + it % 5, 3)).collect());
+            let question = Question::new(&graph, of).weighted(&weights);
+            let truth = exact_count(&question, &by(Method::Exact));
+            match count(&question, &by(Method::Estimate), &Control::default()).unwrap() {
+                Answer::Exact(found, _) => assert_eq!(found, truth),
+                Answer::Estimated(report) => assert_near(&report, &truth),
+            }
+        }
+    }
+}

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use vsets_graph_core::VertexSet;
 use vsets_graph_core::log_space::ln_add;
 
+use super::blocking::listed;
 use super::walls::Wall;
 use crate::family::Rule;
 use crate::groups::Groups;
@@ -107,21 +108,24 @@ impl Layout {
         };
         let mut neighbors = Vec::with_capacity(2 * graph.edge_count());
         let limits = problem.groups.as_ref().map(|groups| groups.part(&order));
+        let mut degrees = Vec::with_capacity(order.len());
         for (at, &v) in order.iter().enumerate() {
+            let start = neighbors.len();
             if let Some(limits) = &limits {
-                neighbors.extend(limits.of(at).map(|group| group as u32));
-                continue;
+                neighbors.extend(listed(limits, at));
+            } else {
+                let early = favoured.iter().flat_map(|_| graph.neighbors(v).filter(|&u| !late(u)));
+                neighbors.extend(early.map(|u| place[u]));
+                let rest = graph.neighbors(v).filter(|&u| favoured.is_none() || late(u));
+                neighbors.extend(rest.map(|u| place[u]));
             }
-            let early = favoured.iter().flat_map(|_| graph.neighbors(v).filter(|&u| !late(u)));
-            neighbors.extend(early.map(|u| place[u]));
-            let rest = graph.neighbors(v).filter(|&u| favoured.is_none() || late(u));
-            neighbors.extend(rest.map(|u| place[u]));
+            degrees.push((neighbors.len() - start) as u32);
         }
         let heights = problem.heights();
         let pressure: f64 = vertices.map(|v| heights[v] * rivals[v]).sum();
         Self {
             original: order.iter().map(|&v| v as u32).collect(),
-            degrees: order.iter().map(|&v| graph.degree(v) as u32).collect(),
+            degrees,
             neighbors,
             stiffness: problem.groups.as_ref().map_or(0.0, |it| it.stiffness(&problem.ln_weights)),
             limits,
@@ -137,12 +141,12 @@ impl Layout {
     /// The work of one sweep, in about nanoseconds.
     pub fn sweep_work(&self) -> f64 {
         let (vertices, classes) = (self.degrees.len() as f64, self.classes.len() as f64);
-        let each = match self.limits.as_ref().map(|groups| groups.rule) {
-            None => 0.35,
-            Some(Rule::AtMostOne) => 1.0,
-            Some(_) => 2.5,
+        let lists = match &self.limits {
+            None => 0.35 * self.neighbors.len() as f64,
+            Some(groups) if groups.rule == Rule::AtMostOne => self.neighbors.len() as f64,
+            Some(groups) => 2.0 * self.neighbors.len() as f64 + 30.0 * groups.count() as f64,
         };
-        2.5 * vertices + each * self.neighbors.len() as f64 + 60.0 * classes
+        2.5 * vertices + lists + 60.0 * classes
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! The estimator gets each graph whole, so that no reduction can spare it the sampling.
 
+mod kinds;
+
 use std::f64::consts::LN_10;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -17,6 +19,7 @@ use vsets_graph_core::generators::{
 };
 use vsets_graph_core::random::stream;
 use vsets_graph_core::{Control, Graph};
+use vsets_sis::Family;
 use vsets_sis::log_space::ln_sum;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -25,7 +28,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 struct Arguments {
     #[command(flatten)]
     options: Options,
-    /// The runs on each graph. The traps of the suite "phases" get a tenth as many.
+    /// The runs on each graph. The traps of the suites "phases" and "kinds" get a tenth as many.
     #[arg(long, default_value_t = 100)]
     seeds: u64,
 }
@@ -161,6 +164,25 @@ fn main() -> Result<()> {
     }
     traps.print(&table, "all traps");
 
+    let mut kinds = Vec::new();
+    for (of, rows) in kinds::suites() {
+        let kind = of.concept().name();
+        let table = Table::new(kind, &heads);
+        let mut sum = Score::default();
+        for (name, is_trap, build) in rows {
+            if ["kinds", kind, &format!("{kind}/{name}")].iter().any(|it| options.wants(it)) {
+                let kinds::Grouped { graph, ln_weights, rule, ln_count } = build(of);
+                let seeds = sum.runs..sum.runs + if is_trap { seeds.div_ceil(10) } else { seeds };
+                let family = Family { graph: &graph, ln_weights: &ln_weights, rule };
+                let score = Score::of_family(family, ln_count, seeds)?;
+                score.print(&table, name);
+                sum.add(score);
+            }
+        }
+        sum.print(&table, "all");
+        kinds.extend((sum.runs > 0).then_some((kind, sum)));
+    }
+
     let table = Table::new("Targets", &["Measure", "Target", "Found", "Verdict"]);
     let target = |measure: &str, target: &str, found: f64, met: bool| {
         table.row(&[&measure, &target, &format!("{found:.2}"), &verdict(met)]);
@@ -176,6 +198,11 @@ fn main() -> Result<()> {
         let safe = traps.percent(traps.covered + traps.refused);
         target("Traps covered or refused, %", "98 or more", safe, safe >= 98.0);
         target("Largest z of a trap", "5 or less", traps.largest(), traps.largest() <= 5.0);
+    }
+    for (kind, score) in kinds {
+        let covered = 100.0 * score.covered as f64 / (score.runs - score.refused) as f64;
+        target(&format!("Answers covered, {kind}, %"), "98 or more", covered, covered >= 98.0);
+        target(&format!("Largest z, {kind}"), "5 or less", score.largest(), score.largest() <= 5.0);
     }
     Ok(())
 }
@@ -196,21 +223,23 @@ impl Score {
         order.shuffle(&mut stream(seeds.start, &[]));
         let graph = graph.induced(&order);
         let ln_weights: Vec<_> = order.iter().map(|&v| (weights[v] as f64).ln()).collect();
+        Self::of_family(Family::independent_sets(&graph, &ln_weights), *ln_count, seeds)
+    }
+
+    fn of_family(family: Family<'_>, ln_count: f64, seeds: Range<u64>) -> Result<Self> {
         let mut score = Self { runs: seeds.end - seeds.start, ..Self::default() };
         let start = Instant::now();
         for seed in seeds {
             let options = vsets_sis::Options { seed, ..Default::default() };
             let control = Control::default().with_time_limit(TIME_LIMIT);
-            let Ok(estimate) =
-                vsets_sis::estimate(&graph, &ln_weights, &options, &control)?.estimate
-            else {
+            let Ok(estimate) = family.estimate(&options, &control)?.estimate else {
                 score.refused += 1;
                 continue;
             };
             anyhow::ensure!(estimate.samples > 0, "a graph that needs no samples proves nothing");
             let [low, high] = estimate.ln_interval;
-            score.covered += u64::from((low..=high).contains(ln_count));
-            score.bounded += u64::from(estimate.ln_lower_bound <= *ln_count);
+            score.covered += u64::from((low..=high).contains(&ln_count));
+            score.bounded += u64::from(estimate.ln_lower_bound <= ln_count);
             score.z_scores.push((estimate.ln_value - ln_count) / estimate.relative_error);
         }
         Ok(Self { seconds: start.elapsed().as_secs_f64(), ..score })
