@@ -5,8 +5,8 @@ use std::f64::consts::LN_2;
 use vsets_counting::Sets::{DominatingSets, Matchings, TotalDominatingSets};
 use vsets_counting::{Answer, Method, Options, Question, Rational, Sets, Weights, count, ln_of};
 use vsets_graph_core::generators::{
-    complete, complete_bipartite, cycle, edgeless, gnm, gnp, grid, hypercube, join, king, path,
-    product, queen, regular, torus, tree,
+    complete, complete_bipartite, cycle, disjoint_union, edgeless, gnm, gnp, grid, hypercube, join,
+    king, path, product, queen, regular, torus, tree,
 };
 use vsets_graph_core::{Control, Graph};
 use vsets_sis::Rule;
@@ -40,8 +40,8 @@ const SHARED: &[Row] = &[
     ("sparse60-uneven", false, |of| counted(of, ringed(60, 15), |v| 1 + v * v % 7)),
     ("dense20-at-5", false, |of| counted(of, gnp(20, 0.4, 1), |_| 5)),
     ("cliques-in-a-row", false, |of| counted(of, product(&path(12), &complete(5)), |_| 3)),
-    ("three-hubs", true, |of| counted(of, hubs(3, 700), |_| 1)),
-    ("wheel300-at-10", true, |of| counted(of, join(&cycle(300), &edgeless(1)), |_| 10)),
+    ("three-hubs", true, |of| counted(of, disjoint_union(&hubs(3, 700), &cycle(40)), |_| 1)),
+    ("wheel300-at-100", true, |of| counted(of, join(&cycle(300), &edgeless(1)), |_| 100)),
     ("cycle60-at-100", true, |of| counted(of, cycle(60), |_| 100)),
     ("torus10x5-at-30", true, |of| counted(of, torus(10, 5), |_| 30)),
     ("grid8-at-300", true, |of| counted(of, grid(8, 8), |_| 300)),
@@ -59,6 +59,11 @@ const DOMINATION: &[Row] = &[
     ("twin-covers-of-biclique", true, |of| covers(of, complete_bipartite(18, 20), 2)),
     ("twin-covers-of-two-phases", true, |of| covers(of, cliques_or_loose(8, 6, 21), 2)),
     ("twin-covers-of-planted", true, |of| covers(of, planted(90, 18), 2)),
+    ("padded-covers-of-two-phases", true, |of| covers(of, padded(cliques_or_loose(8, 6, 23)), 1)),
+    ("padded-covers-of-planted", true, |of| covers(of, padded(planted(120, 22)), 1)),
+    ("padded-twin-covers-of-planted", true, |of| covers(of, padded(planted(120, 20)), 2)),
+    ("linked-covers-of-planted", true, |of| covers(of, linked(planted(200, 24)), 1)),
+    ("linked-twin-covers-of-planted", true, |of| covers(of, linked(planted(200, 22)), 2)),
 ];
 
 #[rustfmt::skip]
@@ -109,7 +114,7 @@ fn grouped(of: Sets, graph: &Graph, ln_weights: Vec<f64>, ln_count: f64) -> Grou
 
 /// Domination with the phases of the vertex covers of `base`. Each vertex becomes some `twins`, and
 /// each edge a vertex that is joined to those of both ends. A hub, which is in every set, dominates
-/// the twins. Twins weigh 3, and hide the edges from the search.
+/// the twins. Twins weigh 3.
 ///
 /// Under plain domination an edge could dominate itself, so a weight of e^25 all but keeps it out.
 fn covers(of: Sets, base: Graph, twins: usize) -> Grouped {
@@ -140,6 +145,17 @@ fn hubs(count: usize, leaves: usize) -> Graph {
     let own = (0..count * leaves).map(|leaf| (count + leaf, leaf % count));
     let shared = own.clone().step_by(10).map(|(leaf, hub)| (leaf, (hub + 1) % count));
     Graph::from_edges(count * (1 + leaves), own.chain(shared).chain(cycle(count).edges()))
+}
+
+/// With a ring of cliques beside it, no single set holds much of the count.
+fn padded(graph: Graph) -> Graph {
+    disjoint_union(&graph, &product(&cycle(40), &complete(5)))
+}
+
+/// With a long path that hangs on it, it cannot be estimated apart either.
+fn linked(graph: Graph) -> Graph {
+    let (n, both) = (graph.vertex_count(), disjoint_union(&graph, &path(900)));
+    Graph::from_edges(both.vertex_count(), both.edges().chain([(n - 1, n)]))
 }
 
 fn cliques_or_loose(cliques: usize, size: usize, loose: usize) -> Graph {

@@ -2,6 +2,9 @@
 
 mod bounds;
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use vsets_graph_core::Graph;
 
 use crate::family::Rule;
@@ -83,12 +86,18 @@ impl Groups {
     }
 
     /// Conflicts that imply [`Rule::NotAll`]: one in each group, between the two members that are
-    /// in the most groups. Where the groups encode a graph, as in a subdivision, this is that graph.
+    /// in the most groups, and are no twins if that can be. Where the groups encode a graph, as in
+    /// a subdivision, this is that graph.
     pub fn shadow(&self) -> Option<Graph> {
+        let lists = (0..self.variables).map(|v| self.incidence.neighbor_slice(v));
+        let hashes: Vec<_> = lists.map(|groups| FxBuildHasher.hash_one(groups)).collect();
         let busiest = |members: &[u32]| {
-            let mut members: Vec<_> = members.iter().map(|&v| v as usize).collect();
-            members.select_nth_unstable_by_key(1, |&v| (usize::MAX - self.incidence.degree(v), v));
-            (members[0], members[1])
+            let (members, degree) =
+                (members.iter().map(|&v| v as usize), |v| self.incidence.degree(v));
+            let first = members.clone().max_by_key(|&v| degree(v)).expect("a group has members");
+            let others = members.filter(|&v| v != first);
+            let second = others.max_by_key(|&v| (hashes[v] != hashes[first], degree(v)));
+            (first, second.expect("a group has two members"))
         };
         (self.rule == Rule::NotAll)
             .then(|| Graph::from_edges(self.variables, self.all().map(busiest)))
