@@ -112,6 +112,9 @@ fn count_fields(py: Python<'_>, mut report: CountReport) -> PyResult<Fields<'_>>
     };
     let fields = fields(py, &report)?;
     fields.set_item("_noun", &noun)?;
+    if let Some(optimum) = &report.optimum {
+        fields.set_item("optimum", numbers::number(py, optimum)?)?;
+    }
     if let Some(message) = shortfall(report.failure)? {
         fields.set_item("failure", message)?;
     }

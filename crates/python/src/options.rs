@@ -31,6 +31,7 @@ pub struct Settings {
     pub of: Sets,
     pub options: Options,
     pub runner: Runner,
+    optimal: bool,
     weights: Source,
 }
 
@@ -38,12 +39,14 @@ pub struct Settings {
 pub struct Asked {
     structure: Structure,
     of: Sets,
+    optimal: bool,
     weights: Weights,
 }
 
 impl Asked {
     pub fn question(&self) -> Question<'_> {
-        Question::new(self.structure.graph(), self.of).weighted(&self.weights)
+        let question = Question::new(self.structure.graph(), self.of).weighted(&self.weights);
+        if self.optimal { question.optimal() } else { question }
     }
 }
 
@@ -59,7 +62,7 @@ impl Settings {
             Some(memory) => Options::for_program(Some(memory_size(&memory)?)),
             None => defaults(py),
         };
-        let (mut threads, mut progress, mut weights) = (None, None, Source::Fixed(Weights::Unit));
+        let (mut threads, mut progress, mut weights, mut optimal) = (None, None, None, false);
         for (key, value) in keywords {
             let (key, estimate) = (key.extract::<&str>()?, &mut options.estimate);
             let value = Keyword(key, &value);
@@ -76,16 +79,21 @@ impl Settings {
                 "progress" => value.set(&mut progress)?,
                 "time_limit" => options.time_limit = time_limit(value.1)?,
                 "fugacity" if !value.1.is_none() => {
-                    weights = Source::Fixed(Weights::Fugacity(numbers::weight(value.1)?));
+                    weights = Some(Source::Fixed(Weights::Fugacity(numbers::weight(value.1)?)));
                 }
-                "file_weights" if value.1.is_truthy()? => weights = Source::Graph,
-                "memory_limit" | "fugacity" | "file_weights" => {}
+                "file_weights" if value.1.is_truthy()? => weights = Some(Source::Graph),
+                "unweighted" if value.1.is_truthy()? => {
+                    weights = Some(Source::Fixed(Weights::Unit))
+                }
+                "optimal" => optimal = value.1.is_truthy()?,
+                "memory_limit" | "fugacity" | "file_weights" | "unweighted" => {}
                 _ => return Err(PyTypeError::new_err(format!("unexpected keyword '{key}'"))),
             }
         }
         options.validate().map_err(errors::input)?;
         let runner = Runner::new(threads, progress).with_thread_limit(options.thread_limit());
-        Ok(Self { of: sets(of)?, options, runner, weights })
+        let unweighted = if optimal { Source::Unchosen } else { Source::Fixed(Weights::Unit) };
+        Ok(Self { of: sets(of)?, options, runner, optimal, weights: weights.unwrap_or(unweighted) })
     }
 
     pub fn ask(&self, py: Python<'_>, (structure, listed): Weighed<'_>) -> PyResult<Asked> {
@@ -100,9 +108,10 @@ impl Settings {
                 weights.map_err(errors::exception)?
             }
             (None, Source::Fixed(weights)) => weights.clone(),
+            (None, Source::Unchosen) => Weights::Unit,
             (None, _) => return Err(errors::input("file_weights needs a graph from a file")),
         };
-        Ok(Asked { structure, of: self.of, weights })
+        Ok(Asked { structure, of: self.of, optimal: self.optimal, weights })
     }
 }
 

@@ -47,6 +47,34 @@ def test_every_question_agrees_with_brute_force(kind: str, seed: int) -> None:
     assert drawn.exact and len(drawn) == 20 * len(sets) and set(drawn) == set(sets)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_optimal_sets_agree_with_brute_force(kind: str, is_weighted: bool) -> None:
+    graph = nx.circular_ladder_graph(3)
+    members = members_of(graph, kind)
+    weights = {it: Fraction(1 + at % 3, 2) if is_weighted else 1 for at, it in enumerate(members)}
+    values = {it: sum(weights[member] for member in it) for it in sets_of(graph, kind)}
+    optimum = (min if "covers" in kind or "dominating" in kind else max)(values.values())
+    best = {it for it, value in values.items() if value == optimum}
+    options: vsets.Options = {"optimal": True, "weights": weights if is_weighted else None}
+    result = vsets.count(graph, kind, **options)
+    assert (result.count, result.optimum) == (len(best), optimum)
+    assert set(vsets.iter_sets(graph, kind, **options)) == best
+    assert set(vsets.sample(graph, kind, n=20 * len(best), **options)) == best
+    chances = {member: sum(member in it for it in best) / len(best) for member in members}
+    assert vsets.marginals(graph, kind, **options).marginals == pytest.approx(chances)
+
+
+def test_the_weights_of_a_file_need_a_choice_for_an_optimum(tmp_path: Path) -> None:
+    file = tmp_path / "path.col"
+    file.write_text("p edge 3 2\nn 2 5\ne 1 2\ne 2 3\n")
+    with pytest.raises(vsets.InputError, match="has vertex weights"):
+        vsets.count(file, "covers", optimal=True)
+    assert vsets.count(file, "covers", optimal=True, file_weights=True).optimum == 2
+    with pytest.warns(vsets.Note, match="ignored"):
+        assert vsets.count(file, "covers", optimal=True, unweighted=True).optimum == 1
+
+
 def test_marginals_of_one_size() -> None:
     found = vsets.marginals(nx.path_graph(3), "independent-sets", size=2)
     assert found.exact and found.marginals == pytest.approx({0: 1, 1: 0, 2: 1})
@@ -162,6 +190,10 @@ def test_the_weights_of_a_formula_are_honoured(tmp_path: Path) -> None:
         ({"of": "cover"}, "one of: covers, "),
         ({"by_size": True}, "needs of="),
         ({"fugacity": 2}, "needs of="),
+        ({"optimal": True}, "needs of="),
+        ({"of": "covers", "optimal": True, "fugacity": 2}, "cannot be used with"),
+        ({"of": "covers", "optimal": True, "size": 1}, "optimal"),
+        ({"of": "covers", "optimal": True, "by_size": True}, "optimal"),
         ({"of": "covers", "size": -1}, "whole number"),
         ({"of": "covers", "size": 1, "by_size": True}, "cannot be used with"),
         ({"of": "covers", "fugacity": 0, "weights": {}}, "cannot be used with"),

@@ -47,6 +47,8 @@ class Count(_Answer):
     """
 
     count: Exact | None
+    optimum: Exact | None = None
+    """With `optimal`, the size or total weight of the sets, if there are any."""
     estimate: str | None = None
     """The digits that an estimate has earned, such as "7.9e19"."""
     log10: float | None
@@ -95,7 +97,8 @@ class Count(_Answer):
 
     def __str__(self) -> str:
         if self.count is not None:
-            return f"{shown(self.count)} {self._noun} (exact)"
+            optimum = "" if self.optimum is None else f", optimum {shown(self.optimum)}"
+            return f"{shown(self.count)} {self._noun} (exact){optimum}"
         if self._text:
             return self._text
         known = f", log10 within {self.log10_bounds}" if self.log10_bounds else ""

@@ -39,11 +39,14 @@ class Running(Reading, total=False):
 class Options(Running, total=False):
     """The keywords of every question. One that is None has the command's default.
 
+    optimal: Only the smallest covers or dominating sets, or the largest sets of the other kinds.
+        Weights then add, and each optimal set counts once.
     weights: A mapping from vertices (from pairs, for matchings) to weights, or the name of the
         attribute that holds them. A set counts as the product of its members' weights, and a
         member without one weighs 1. A float stands for its shortest decimal: 0.1 is 1/10.
     fugacity: One weight for every member.
     file_weights: Whether to take the weights from the graph's own file.
+    unweighted: Whether to optimise the size, although the graph's file has weights.
     method: "auto" is exact where that takes up to about 5 seconds, and otherwise an estimate.
     engine: Forces one way to an exact answer, to check it by another.
     relative_error, samples, confidence: When an estimate stops, and what its interval covers.
@@ -55,9 +58,11 @@ class Options(Running, total=False):
     loops, format, header, columns, exact_names, sheet: See `Graph`.
     """
 
+    optimal: bool
     weights: Mapping[Any, Weight] | str | None
     fugacity: Weight
     file_weights: bool
+    unweighted: bool
     method: Literal["auto", "exact", "estimate", "sequential"] | None
     engine: Literal["best", "branching", "sweep", "slices"] | None
     relative_error: float | None

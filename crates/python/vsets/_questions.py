@@ -15,7 +15,7 @@ from ._options import Options, Progress, split_reading, whole
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_WEIGHINGS = ("weights", "fugacity", "file_weights")
+_WEIGHINGS = ("weights", "fugacity", "file_weights", "unweighted")
 _MAX_BATCH = 4096
 _Weighed = tuple[_native.Structure, list[Any] | None]
 
@@ -32,8 +32,10 @@ class _Question:
             raise InputError(f"{given[0]} cannot be used with {given[1]}")
         if options.get("samples") is not None and options.get("relative_error") is not None:
             raise InputError("samples cannot be used with relative_error")
-        if of is None and (given or has_sizes):
-            task = "a weighted count" if given else "a count by size"
+        if options.get("optimal") and "fugacity" in given:
+            raise InputError("fugacity cannot be used with optimal")
+        if of is None and (given or has_sizes or options.get("optimal")):
+            task = "a weighted count" if given else "a count by size" if has_sizes else "optimal"
             raise InputError(f"{task} needs of=, such as 'covers', since the answer differs")
         self.of = "covers" if of is None else of
         self.weights = self.keywords.pop("weights", None)
