@@ -55,15 +55,18 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     };
     let path = match destination(path)? {
         Destination::File(path) => path,
-        Destination::Descriptor(2) => return write_all(&mut io::stderr().lock()),
-        Destination::Descriptor(_) => {
-            return write_all(&mut File::options().append(true).open(path)?);
-        }
+        #[cfg(unix)]
+        Destination::Descriptor(number) => return write_all(&mut duplicate(path, number)?),
+        #[cfg(not(unix))]
+        Destination::Descriptor(_) => path.into(),
     };
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         // Renaming over a device or a named pipe would destroy it.
         return write_all(&mut File::create(path)?);
+    } else if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
+        // A rename asks only the folder for permission.
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
     let folder = path.parent().unwrap_or(&path);
     let draft = tempfile::Builder::new().make_in(folder, |draft| {
@@ -80,6 +83,17 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     // Not every system can open a folder, and the old file or the new one is whole either way.
     let _ = File::open(folder).and_then(|folder| sync(&folder));
     Ok(())
+}
+
+/// The descriptor that `path` names. Opened anew, it would have a position of its own, and the
+/// shell's next write would land on ours.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn duplicate(path: &Path, number: i32) -> io::Result<File> {
+    path.metadata()?;
+    // SAFETY: its name exists, so it is open, and it is borrowed only to be duplicated.
+    let descriptor = unsafe { std::os::fd::BorrowedFd::borrow_raw(number) };
+    descriptor.try_clone_to_owned().map(File::from)
 }
 
 /// Waits until what was written to `file` is on the disk, if its file system can tell.
@@ -101,7 +115,7 @@ enum Destination {
     /// It may not exist yet.
     File(PathBuf),
     /// A file that the shell has opened, as `/dev/stdout` is. It may hold earlier output.
-    Descriptor(u32),
+    Descriptor(i32),
 }
 
 /// Where `path` leads, through any symbolic links.
@@ -156,6 +170,28 @@ pub mod tests {
         let folder = tempfile::tempdir().unwrap();
         to_file(&folder.path().join("new"), |out| out.write_all(b"whole")).unwrap();
         assert_eq!(SYNCED.take().first(), Some(&5));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_descriptor_keeps_its_position_and_its_mode() {
+        let name = |file: &File| format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+        let mut log = tempfile::NamedTempFile::new().unwrap();
+        to_file(name(log.as_file()).as_ref(), |out| out.write_all(b"first, ")).unwrap();
+        log.write_all(b"second").unwrap();
+        let for_reading = File::open(&log).unwrap();
+        assert!(to_file(name(&for_reading).as_ref(), |out| out.write_all(b"!")).is_err());
+        assert_eq!(std::fs::read(&log).unwrap(), b"first, second");
+    }
+
+    #[test]
+    fn a_read_only_file_is_not_replaced() {
+        let kept = tempfile::NamedTempFile::new().unwrap();
+        let mut permissions = kept.as_file().metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        kept.as_file().set_permissions(permissions).unwrap();
+        assert!(to_file(kept.path(), |out| out.write_all(b"new")).is_err());
+        assert_eq!(std::fs::read(&kept).unwrap(), b"");
     }
 
     #[test]
