@@ -12,23 +12,44 @@ use crate::Labels;
 
 /// Numbers names in the order in which they first appear.
 #[derive(Default)]
-pub(super) struct Names<'a>(FxHashMap<Cow<'a, str>, u32>);
+pub(super) struct Names<'a> {
+    /// Short names are keys themselves. Comparing with a name in the text would miss the cache.
+    short: FxHashMap<[u64; 2], u32>,
+    long: FxHashMap<Cow<'a, str>, u32>,
+}
+
+/// The bytes of a name of up to 15, below a 1 that marks their start.
+#[inline]
+fn packed(name: &str) -> Option<[u64; 2]> {
+    let bytes = (name.len() < 16).then(|| name.bytes())?;
+    let key = bytes.fold(1, |key, byte| key << 8 | u128::from(byte));
+    Some([(key >> 64) as u64, key as u64])
+}
+
+fn unpacked([high, low]: [u64; 2]) -> String {
+    let key = u128::from(high) << 64 | u128::from(low);
+    String::from_utf8_lossy(&key.to_be_bytes()[key.leading_zeros() as usize / 8 + 1..]).into()
+}
 
 impl<'a> Names<'a> {
+    #[inline]
     pub fn vertex(&mut self, name: Cow<'a, str>) -> u32 {
-        let next = self.0.len() as u32;
-        *self.0.entry(name).or_insert(next)
+        let next = (self.short.len() + self.long.len()) as u32;
+        match packed(&name) {
+            Some(key) => *self.short.entry(key).or_insert(next),
+            None => *self.long.entry(name).or_insert(next),
+        }
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        packed(name)
+            .map_or_else(|| self.long.contains_key(name), |key| self.short.contains_key(&key))
     }
 
     pub fn into_vec(self) -> Vec<String> {
-        let mut names = vec![String::new(); self.0.len()];
-        for (name, v) in self.0 {
-            names[v as usize] = name.into_owned();
-        }
+        let mut names = vec![String::new(); self.short.len() + self.long.len()];
+        self.short.into_iter().for_each(|(key, v)| names[v as usize] = unpacked(key));
+        self.long.into_iter().for_each(|(name, v)| names[v as usize] = name.into_owned());
         names
     }
 }

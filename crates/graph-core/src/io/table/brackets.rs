@@ -5,7 +5,9 @@ use crate::io::text::content_lines;
 /// The cell that `text` starts with, and what follows its separator. Python's tuples and
 /// dictionaries are not quoted, so brackets keep a cell together.
 pub fn split_cell(text: &str, is_separator: impl Fn(char) -> bool) -> (&str, &str) {
-    let mut rest = text;
+    // Most cells are plain up to their separator, and bytes are quicker to test than characters.
+    let is_plain = |byte: u8| matches!(byte, b'-'..=b':' | b'A'..=b'z');
+    let mut rest = &text[text.bytes().position(|byte| !is_plain(byte)).unwrap_or(text.len())..];
     while let Some((at, found)) =
         rest.char_indices().find(|&(_, c)| is_separator(c) || matches!(c, '(' | '{'))
     {
