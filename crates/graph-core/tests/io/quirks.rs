@@ -85,6 +85,18 @@ const CASES: &[(Format, &str, &str)] = &[
     (Csv, "from,to,weight\n1,2,1\n1,3,0\n1,4,0\n2,3,5\n2,4,0\n3,4,0.0\n", PATH_AND_ONE),
     (Csv, "from,to,weight\n1,2,0\n2,3,5\n", PATH),
     (Csv, "from,to,time\n1,2,0\n2,3,5\n1,3,1\n", "1-2 1-3 2-3"),
+    (Csv, "child,parent\nb,a\nc,a\nd,b\ne,b\nf,c\n", "a-b a-c b-d b-e c-f"),
+    (Csv, "head,relation,tail\nann,likes,bob\nbob,knows,cy\n", PEOPLE),
+    (Csv, "V1,V2,V3\n1,2,3\n2,3,1\n1,3,2\n3,4,1\n", "1-2 1-3 2-3 3-4"),
+    (Csv, "citing,cited,since\n1,2,2001\n2,3,2004\n", PATH),
+    (Csv, "from\tto\n7\tann\tbob\n3\tbob\tcy\n", PEOPLE),
+    (EdgeList, "edge 1 2\nedge 2 3\n", PATH),
+    (EdgeList, "1 0\n2 0\n3 0\n4 1\n5 1\n", "0-1 0-2 0-3 1-4 1-5"),
+    (EdgeList, "y x\nz x\n", "x-y x-z"),
+    (EdgeList, "http://a/?p=1 http://b\nhttp://b http://c\n", "http://a/?p=1-http://b http://b-http://c"),
+    (EdgeList, "fifteen-letters sixteen-of-these\nsixteen-of-these \u{e9}\n\u{e9} fifteen-letters\n", "fifteen-letters-sixteen-of-these fifteen-letters-\u{e9} sixteen-of-these-\u{e9}"),
+    (AdjacencyList, "0 1 2 3\n1 0 2 4\n2 0 1 5\n3 0 4 5\n4 1 3 5\n5 2 3 4\n", "0-1 0-2 0-3 1-2 1-4 2-5 3-4 3-5 4-5"),
+    (Csv, ",variable,value\n1,1,0\n2,1,1\n3,1,0\n1,2,1\n2,2,0\n3,2,1\n1,3,0\n2,3,1\n3,3,0\n", PATH),
     (Sif, "1 pp 2\n2 pd 3\n4\n", PATH_AND_ONE),
     (Showg, "\nGraph 1, order 4.\n  1 : 2;\n  2 : 1\n    3;\n  3 : 2;\n  4 : ;\n", PATH_AND_ONE),
     (Showg, "\nGraph 1, order 4.\n4 2\n1 2  2 3\n", PATH_AND_ONE),
@@ -167,6 +179,8 @@ fn options_settle_ambiguous_files() {
     assert_eq!(with("from,to\nann,ANN\n", |it| it.exact_names = true), "ANN-ann");
     assert_eq!(with("from,to\nNA,EU\n", |it| it.exact_names = true), "EU-NA");
     assert_eq!(with("1:2\n2:1,3\n4:\n", |it| it.format = Some(AdjacencyList)), PATH_AND_ONE);
+    let weighted = "2 1 1\n1 1 0\n1 0 1\n";
+    assert_eq!(with(weighted, |it| it.format = Some(AdjacencyMatrix)), "1-1 1-2 1-3 2-2 3-3");
     assert_eq!(with("1 2 7 8 9\n2 3 7 8 9\n", |it| it.format = Some(EdgeList)), PATH);
 }
 

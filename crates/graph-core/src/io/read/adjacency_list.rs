@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::ids::labelled;
-use super::name_checks::expect_names;
+use super::name_checks::{expect_names, expect_no_placeholder};
 use crate::io::draft::Draft;
 use crate::io::error::ErrorKind::{Ambiguous, Malformed, ManyGraphs, Truncated};
 use crate::io::error::{ErrorKind, ReadError, Result};
@@ -176,6 +176,11 @@ impl<'a> List<'a> {
         if options.format.is_none() {
             self.check(&names, options.hint == Some(Format::AdjacencyList), line_of)?;
         }
+        if !options.exact_names {
+            // A line of its own shows a vertex, whatever its name.
+            let heads: FxHashSet<_> = self.heads.iter().map(|&(v, _)| &names[v as usize]).collect();
+            expect_no_placeholder(&names, |name| !heads.contains(name), line_of)?;
+        }
         let (labels, pairs) = labelled(names, self.pairs, options.exact_names);
         Ok(Draft::new(Format::AdjacencyList, labels, pairs))
     }
@@ -191,17 +196,7 @@ impl<'a> List<'a> {
         }
         let is_numeric = names.iter().all(|name| is_digits(name));
         if self.is_marked {
-            // Settings such as `name: toy` have colons too.
-            let is_linked =
-                names.len() < self.heads.len() + self.pairs.len() || self.heads.len() == 1;
-            return match is_linked || is_numeric || is_named {
-                true => Ok(()),
-                false => Err(fault(
-                    Malformed,
-                    first,
-                    "starts what look like settings: no name comes twice",
-                )),
-            };
+            return if is_named { Ok(()) } else { self.check_marked(names, &has_line, is_numeric) };
         }
         // Between spaces, a word without a line of its own may be half of a name.
         let may_lack_lines = is_named && (is_numeric || first.separator().is_some());
@@ -217,6 +212,35 @@ impl<'a> List<'a> {
         match is_named || (arcs.len() == self.pairs.len() && (is_ragged || is_mutual())) {
             true => Ok(()),
             false => Err(fault(Malformed, first, "does not start a list of neighbours")),
+        }
+    }
+
+    /// `name: toy` and `404: Not Found` have colons too, and some lists end each line with a 0.
+    fn check_marked(&self, names: &[String], has_line: &[bool], is_numeric: bool) -> Result<()> {
+        let (first, lines) = (self.heads[0].1, self.heads.len());
+        let lists: Vec<_> = self.pairs.chunk_by(|one, next| one.0 == next.0).collect();
+        let listed: FxHashSet<_> = self.pairs.iter().map(|&(_, v)| v as usize).collect();
+        let is_linked = match lists.len() == lines && self.pairs.len() == lines {
+            true if is_numeric && lines < 3 => true,
+            true => 3 * listed.iter().filter(|&&v| has_line[v]).count() >= listed.len(),
+            false => is_numeric || names.len() < lines + self.pairs.len(),
+        };
+        let is_end_mark = |&v: &u32| {
+            lists.len() == lines.max(3)
+                && names[v as usize] == "0"
+                && !has_line[v as usize]
+                && lists.iter().all(|list| list[list.len() - 1].1 == v)
+        };
+        if !is_linked {
+            Err(fault(Malformed, first, "starts what look like names and their values"))
+        } else if self.pairs.last().map(|&(_, v)| v).filter(is_end_mark).is_some() {
+            Err(fault(
+                Malformed,
+                first,
+                "ends with 0, as all lines do: delete it or give it a line",
+            ))
+        } else {
+            Ok(())
         }
     }
 }

@@ -27,6 +27,8 @@ const FORMATS: &[Foreign] = &[
     ("a Harwell-Boeing matrix", &["hb", "rb", "rua", "rsa"], |_| false),
     ("a tree decomposition", &["td"], |_| false),
     ("a Python object", &["npy", "pickle", "pkl", "gpickle"], |_| false),
+    ("a sparse matrix of Octave", &[], |text| has(first_lines(text, 3), "# type: sparse")),
+    ("a list of neighbours whose lines do not start with their vertices", &[], is_bare_neighbors),
     ("a list in Python", &[], |text| ["[[", "[("].iter().any(|start| starts(text, start))),
 ];
 
@@ -89,6 +91,35 @@ fn carbons(word: &[u8]) -> Option<usize> {
         }
     }
     (open_rings == 0 && !in_brackets && !word.is_empty()).then_some(carbons)
+}
+
+/// Whether line `i` lists the neighbours of vertex `i`, each edge at both ends, perhaps below the
+/// number of vertices. Where each has three or four, the lines pass for weighted edges.
+fn is_bare_neighbors(text: &[u8]) -> bool {
+    let ids = |line| {
+        let mut words = Scanner::new(line);
+        let ids: Vec<_> = std::iter::from_fn(|| words.try_number()).collect();
+        words.peek().is_none().then_some(ids)
+    };
+    let lines = || content_lines(text, b"#%");
+    let has_size = lines().next().and_then(ids).is_some_and(|ids| ids.len() == 1);
+    let lines = || lines().skip(has_size.into());
+    let Some(first) = lines().next().and_then(ids).filter(|ids| ids.len() > 2) else {
+        return false;
+    };
+    let is_mutual = |base: u64| {
+        let mut arcs = FxHashSet::default();
+        for (line, u) in lines().zip(base..) {
+            ids(line)?.into_iter().all(|v| u != v && arcs.insert((u, v))).then_some(())?;
+        }
+        Some(arcs.iter().all(|&(u, v)| arcs.contains(&(v, u))))
+    };
+    // One look spares a list of edges from being read twice.
+    let is_listed_back = |base: u64| {
+        let nearest = first.iter().min()?.checked_sub(base)?;
+        Some(ids(lines().nth(nearest as usize)?)?.contains(&base))
+    };
+    (0..2).any(|base| is_listed_back(base) == Some(true) && is_mutual(base) == Some(true))
 }
 
 /// Whether the lines `# name`, which pass for comments, head lists of neighbours.

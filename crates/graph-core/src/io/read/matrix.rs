@@ -5,11 +5,12 @@
 use rustc_hash::FxHashMap;
 
 use super::edge_list::header::{Certainty, named_ends};
+use super::matrix_kinds::Entries;
 use crate::io::draft::Draft;
 use crate::io::error::ErrorKind::{Ambiguous, Malformed, Truncated};
 use crate::io::error::{ReadError, Result};
 use crate::io::names::{composed, distinct_labels};
-use crate::io::table::{self, Row, Table, counts_up, entry, is_missing, keyword};
+use crate::io::table::{self, Row, Table, are_defaults, counts_up, entry, is_missing, keyword};
 use crate::io::text::{content_lines, real, shown};
 use crate::io::{Format, ReadOptions};
 
@@ -23,7 +24,8 @@ pub struct Fit {
     pub is_beyond_chance: bool,
     /// Whether the entries are those of a graph, and not of any table of numbers.
     is_graph: bool,
-    is_laplacian: bool,
+    /// What else it looks like, if it may be no adjacency matrix.
+    other_kind: Option<&'static str>,
 }
 
 pub fn read(text: &[u8], options: &ReadOptions) -> Result<Draft> {
@@ -101,8 +103,8 @@ fn fit(text: &[u8], options: &ReadOptions, is_named: bool) -> Result<Fit> {
     for (above, beside) in frames.filter(|&(above, _)| options.header.is_none_or(|it| it == above))
     {
         match framed(rows, above, beside) {
-            Ok(fit) if fit.is_laplacian && !is_named => {
-                let cause = "this looks like a Laplacian, whose diagonal would be loops: save the adjacency matrix";
+            Ok(Fit { other_kind: Some(kind), .. }) if !is_named => {
+                let cause = format!("this looks like {kind}: save only the adjacency matrix");
                 return Err(Ambiguous.at(rows[0].line(), cause));
             }
             Ok(fit) if fit.is_graph || is_named => fits.push(fit),
@@ -177,7 +179,7 @@ fn framed(rows: &[Row], above: bool, beside: bool) -> Result<Fit> {
                 Some(0.0) => {}
                 Some(value) => {
                     draft.pairs.push((u, v));
-                    values.push(value.to_bits());
+                    values.push(value);
                     draft.dropped.weights |= value != 1.0;
                     marks += usize::from(cell.starts_with(char::is_alphabetic));
                 }
@@ -193,25 +195,12 @@ fn framed(rows: &[Row], above: bool, beside: bool) -> Result<Fit> {
         return Err(Malformed.at(last_line, "the matrix has both numbers and marks such as x"));
     }
 
-    let is_hollow = draft.pairs.iter().all(|(u, v)| u != v);
-    let is_symmetric = || {
-        let sorted = |flip: fn(&(u32, u32)) -> (u32, u32)| {
-            let mut entries: Vec<_> = draft.pairs.iter().map(flip).zip(&values).collect();
-            entries.sort_unstable();
-            entries
-        };
-        sorted(|&pair| pair) == sorted(|&(u, v)| (v, u))
-    };
-    let is_bits = !draft.dropped.weights;
-    let mut signs =
-        draft.pairs.iter().zip(&values).map(|((u, v), &bits)| (u == v, f64::from_bits(bits) > 0.0));
-    let is_laplacian = !is_bits
-        && !is_hollow
-        && signs.all(|(on_diagonal, positive)| on_diagonal == positive)
-        && is_symmetric();
+    let entries = Entries { size: n, places: &draft.pairs, values: &values };
+    let (is_hollow, is_bits) = (entries.is_hollow(), !draft.dropped.weights);
+    let is_symmetric = || entries.is_symmetric();
     if let (Some(None), Some(rows), Some(columns)) = (&order, &row_names, &column_names) {
         // The two sides of a two-mode matrix have unlike names too, and may be equally many.
-        let same_vertices = match [rows, columns].map(|names| are_defaults(names)) {
+        let same_vertices = match [rows, columns].map(|names| are_defaults(names.iter().copied())) {
             [true, true] => is_hollow || is_symmetric(),
             [false, false] => n > 3 && is_hollow && values.len() < n * (n - 1) && is_symmetric(),
             _ => is_hollow && is_symmetric(),
@@ -229,9 +218,12 @@ fn framed(rows: &[Row], above: bool, beside: bool) -> Result<Fit> {
     let is_graph = is_beyond_chance
         || is_bits
         || (n > 2 && (is_hollow || by_name.is_some() || is_symmetric()));
+    let other_kind = entries.other_kind(is_worded || (is_graph && n > 3));
     let names = match (row_names, column_names) {
         (Some(rows), Some(columns))
-            if are_defaults(&rows) && !are_defaults(&columns) && by_name.is_none() =>
+            if are_defaults(rows.iter().copied())
+                && !are_defaults(columns.iter().copied())
+                && by_name.is_none() =>
         {
             Some(columns)
         }
@@ -242,7 +234,7 @@ fn framed(rows: &[Row], above: bool, beside: bool) -> Result<Fit> {
         draft.labels =
             distinct_labels(named, n).ok_or_else(|| Malformed.at(top.line(), SAME_NAME))?;
     }
-    Ok(Fit { draft, is_beyond_chance, is_laplacian, is_graph: is_graph && n > 1 })
+    Ok(Fit { draft, is_beyond_chance, other_kind, is_graph: is_graph && n > 1 })
 }
 
 const SAME_NAME: &str = "two vertices of the matrix have the same name";
@@ -271,9 +263,4 @@ fn order(rows: &[&str], columns: &[&str]) -> std::result::Result<Option<Vec<u32>
     } else {
         Ok(None)
     }
-}
-
-/// Whether these are the names that R and pandas give where there are none.
-fn are_defaults(names: &[&str]) -> bool {
-    counts_up(names.iter().map(|name| name.trim_start_matches(['V', 'X'])))
 }

@@ -15,6 +15,7 @@ pub(super) mod graph6;
 mod ids;
 mod json;
 mod matrix;
+mod matrix_kinds;
 mod matrix_market;
 mod metis;
 mod name_checks;

@@ -58,8 +58,11 @@ fn readings(text: &[u8], options: &ReadOptions) -> Result<Vec<Draft>> {
         return Err(doubt.clone());
     }
 
+    // Colons or counts mark a list, so its fault is the one to tell.
+    let edges = Some(edges).filter(|edges| edges.is_ok() || !matches!(list, Some(Err(_))));
+
     let (mut passed, mut faults) = (Vec::new(), Vec::new());
-    for outcome in [metis, sized, list, Some(edges), matrix].into_iter().flatten() {
+    for outcome in [metis, sized, list, edges, matrix].into_iter().flatten() {
         match outcome {
             Ok(draft) => passed.push(draft),
             Err(fault) => faults.push(fault),
@@ -70,6 +73,13 @@ fn readings(text: &[u8], options: &ReadOptions) -> Result<Vec<Draft>> {
         |fault: &ReadError| (fault.kind() == Ambiguous, fault.line(), fault.kind() == Truncated);
     match faults.into_iter().max_by_key(progress) {
         Some(fault) if passed.is_empty() => Err(fault),
+        // Chance makes a matrix of three edges with weights, so that is no answer to a doubt.
+        Some(doubt)
+            if doubt.kind() == Ambiguous
+                && passed.iter().all(|draft| draft.format == Format::AdjacencyMatrix) =>
+        {
+            Err(doubt.with_advice(format!("or {}", in_words(passed))))
+        }
         _ => {
             // Where readings agree, the plainest name of the format is the one to report.
             passed.sort_by_key(|draft| draft.format == Format::AdjacencyList);

@@ -14,6 +14,11 @@ pub fn counts_up<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
     first.is_some_and(|first| cells.zip(first + 1..).all(|(cell, at)| cell.parse() == Ok(at)))
 }
 
+/// Whether these are the names that R, MATLAB and pandas give where there are none.
+pub fn are_defaults<'a>(names: impl Iterator<Item = &'a str>) -> bool {
+    counts_up(names.map(|name| name.trim_start_matches("Var").trim_start_matches(['V', 'X'])))
+}
+
 /// The value of a cell of a matrix: a number, a truth value or a cross.
 pub fn entry(cell: &str) -> Option<f64> {
     let is_any = |words: &[&str]| words.iter().any(|word| cell.eq_ignore_ascii_case(word));

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 pub(super) use brackets::unwrapped;
 use brackets::{bracketed, split_cell};
-pub(super) use cells::{counts_up, entry, is_digits, is_missing, is_total, keyword};
+pub(super) use cells::{are_defaults, counts_up, entry, is_digits, is_missing, is_total, keyword};
 
 use super::error::ErrorKind::Malformed;
 use super::error::{ReadError, Result};

@@ -1,11 +1,12 @@
 //! Which columns of a table hold the ends of its edges, and which their weight.
 
-use rustc_hash::FxHashSet;
-
-use super::header::{Certainty, holds_numbers, is_shifted, named_ends, without_nouns};
+use super::evidence::{
+    are_like_ends, holds_numbers, is_key, is_shifted, is_whole, names_a_third, share_a_name,
+};
+use super::header::{Certainty, named_ends, without_nouns};
 use crate::io::error::ErrorKind::Malformed;
-use crate::io::error::Result;
-use crate::io::table::{Row, counts_up, is_digits, keyword};
+use crate::io::error::{ReadError, Result};
+use crate::io::table::{Row, are_defaults, counts_up, keyword};
 use crate::io::text::{real, shown};
 use crate::io::{Format, ReadOptions};
 
@@ -31,7 +32,27 @@ pub struct Layout {
 
 /// The layouts that are worth a test, at least one. `data` is not empty.
 pub fn layouts(header: Option<Row>, data: &[Row], options: &ReadOptions) -> Result<Vec<Layout>> {
-    let shift = header.map_or(0, |header| usize::from(is_shifted(header, data)));
+    if !header.is_some_and(|header| is_shifted(header, data)) {
+        return shifted_by(0, header, data, options);
+    }
+    let shifted = shifted_by(1, header, data, options);
+    if options.columns.is_some() || counts_up(data.iter().map(|row| row.cell(0))) {
+        return shifted;
+    }
+    // Row names that are out of order may also be ends, with no header above the last column.
+    match (shifted_by(0, header, data, options), shifted) {
+        (Ok(plain), Ok(shifted)) => Ok([plain[0], shifted[0]].into()),
+        (plain, shifted) => plain.and(shifted),
+    }
+}
+
+/// The layouts if the header names all but the first `shift` columns.
+fn shifted_by(
+    shift: usize,
+    header: Option<Row>,
+    data: &[Row],
+    options: &ReadOptions,
+) -> Result<Vec<Layout>> {
     // Between spaces, a header of another width may have names of several words.
     let header = header.filter(|&header| {
         let fits = header.separator().is_some() || header.width() + shift == data[0].width();
@@ -40,9 +61,18 @@ pub fn layouts(header: Option<Row>, data: &[Row], options: &ReadOptions) -> Resu
     let named = header.and_then(named_ends);
     let choices = match (&options.columns, header, named) {
         (Some([from, to]), ..) => vec![[chosen(from, header, shift)?, chosen(to, header, shift)?]],
-        (None, _, Some((ends, _))) => vec![ends.map(|end| end + shift)],
+        (None, Some(header), Some((ends, certainty))) => {
+            let ends = ends.map(|end| end + shift);
+            // As in `name, friend 1, friend 2`.
+            let is_third = |at: usize| !ends.contains(&at) && names_a_third(data, ends, at);
+            let may_err = certainty == Certainty::Likely && !holds_numbers(data, ends[0]);
+            if may_err && (shift..header.width().min(100) + shift).any(is_third) {
+                return Err(no_ends(header));
+            }
+            vec![ends]
+        }
         (None, Some(header), None) => vec![unnamed_ends(header, data, shift, options)?],
-        (None, None, None) => unheaded_ends(data, options),
+        (None, None, _) => unheaded_ends(data, options),
     };
     if choices[0][0] == choices[0][1] {
         return Err(Malformed.because("the two ends of an edge need two different columns"));
@@ -57,19 +87,6 @@ pub fn layouts(header: Option<Row>, data: &[Row], options: &ReadOptions) -> Resu
         vouched: options.columns.is_some() || matches!(named, Some((_, Certainty::Sure))),
     };
     Ok(choices.into_iter().map(layout).collect())
-}
-
-/// Whether two columns have a name in common.
-pub fn share_a_name(rows: &[Row], [first, second]: [usize; 2]) -> bool {
-    let names: FxHashSet<_> =
-        rows.iter().map(|row| row.cell(first)).filter(|name| !name.is_empty()).collect();
-    rows.iter().any(|row| names.contains(row.cell(second)))
-}
-
-/// Whether no two rows have the same cell in `column`.
-pub fn is_key(rows: &[Row], column: usize) -> bool {
-    let mut seen = FxHashSet::default();
-    rows.iter().all(|row| seen.insert(row.cell(column)))
 }
 
 fn chosen(name: &str, header: Option<Row>, shift: usize) -> Result<usize> {
@@ -93,7 +110,7 @@ fn weight_column(header: Row, ends: [usize; 2], shift: usize) -> Option<usize> {
     named.or(is_only.then_some(last)).map(|at| at + shift).filter(|at| !ends.contains(at))
 }
 
-/// The first two columns, and the rivals that a column of row numbers or of one word leaves.
+/// The first two columns, and the rivals that a column of row numbers, times or verbs leaves.
 fn unheaded_ends(data: &[Row], options: &ReadOptions) -> Vec<[usize; 2]> {
     let mut choices = vec![[0, 1]];
     if data[0].width() < 3 {
@@ -103,7 +120,8 @@ fn unheaded_ends(data: &[Row], options: &ReadOptions) -> Vec<[usize; 2]> {
     }
     let is_constant = |at: usize| data.iter().all(|row| row.cell(at) == data[0].cell(at));
     for (verb, ends) in [(0, [1, 2]), (1, [0, 2])] {
-        if real(data[0].cell(verb)).is_none() && is_constant(verb) && share_a_name(data, ends) {
+        let stands_out = || is_constant(verb) || ends.iter().all(|&end| is_whole(data, end));
+        if real(data[0].cell(verb)).is_none() && stands_out() && share_a_name(data, ends) {
             choices.push(ends);
         }
     }
@@ -117,7 +135,14 @@ fn unheaded_ends(data: &[Row], options: &ReadOptions) -> Vec<[usize; 2]> {
     };
     let is_named = options.format.is_some() || options.hint == Some(Format::EdgeList);
     let is_open = !is_named && choices.len() == 1 && data.len() > 1;
-    if is_open && counts_up(data.iter().map(|row| row.cell(0))) && !is_path() {
+    let is_time = |row: &Row| row.cell(0).len() > row.cell(1).len().max(row.cell(2).len());
+    let has_times = || {
+        data.iter().all(is_time)
+            && (0..3).all(|column| is_whole(data, column))
+            && !share_a_name(data, [0, 1])
+            && are_like_ends(data, [1, 2])
+    };
+    if is_open && ((counts_up(data.iter().map(|row| row.cell(0))) && !is_path()) || has_times()) {
         choices.push([1, 2]);
     }
     choices
@@ -131,35 +156,44 @@ fn unnamed_ends(
     options: &ReadOptions,
 ) -> Result<[usize; 2]> {
     let word = |column: usize| keyword(header.cell(column - shift));
-    let is_whole = |column: usize| data.iter().all(|row| is_digits(row.cell(column)));
-    let is_index = |column: usize| {
-        let is_unnamed = matches!(&*word(column), "" | "id" | "unnamed0");
-        header.width() > 2 && is_unnamed && is_whole(column) && is_key(data, column)
+    let is_index = |column: usize| match &*word(column) {
+        "" | "unnamed0" | "id" => is_whole(data, column) && is_key(data, column),
+        _ => false,
     };
     let could_be_end = |&column: &usize| {
         ![WEIGHTS, REMARKS].concat().contains(&&*word(column)) && !is_index(column)
     };
     let columns: Vec<_> = (shift..header.width().min(100) + shift).filter(could_be_end).collect();
     if let [from, to, ref further @ ..] = columns[..] {
-        let is_numbered =
-            || further.len() == 1 && counts_up(columns.iter().map(|&at| header.cell(at - shift)));
-        let is_unlike = |&column: &usize| match holds_numbers(data, to) {
-            true => !is_whole(column) || is_numbered(),
-            false => !share_a_name(data, [column, from]) && !share_a_name(data, [column, to]),
+        let has_numbers = holds_numbers(data, from) && holds_numbers(data, to);
+        let is_unnamed =
+            further.len() == 1 && are_defaults(columns.iter().map(|&at| header.cell(at - shift)));
+        let is_unlike = |&column: &usize| {
+            (has_numbers && (is_unnamed || !is_whole(data, column)))
+                || !names_a_third(data, [from, to], column)
         };
         // A table of vertices has one row for each.
         let is_noun = !word(from).is_empty() && without_nouns(&word(from)).is_empty();
-        let links = match (share_a_name(data, [from, to]), is_key(data, from)) {
-            (_, true) if is_noun => false,
-            (false, true) => further.is_empty() && options.header == Some(true),
-            (shared, _) => shared || further.is_empty(),
+        let links = match is_key(data, from) {
+            true if is_noun => false,
+            _ if further.is_empty() && options.header == Some(true) => true,
+            _ if has_numbers
+                && !are_defaults([from, to].iter().map(|at| header.cell(at - shift))) =>
+            {
+                are_like_ends(data, [from, to])
+            }
+            is_key => share_a_name(data, [from, to]) || (further.is_empty() && !is_key),
         };
         if links && further.iter().all(is_unlike) {
             return Ok([from, to]);
         }
     }
-    Err(Malformed.at(header.line(), format!(
+    Err(no_ends(header))
+}
+
+fn no_ends(header: Row) -> ReadError {
+    Malformed.at(header.line(), format!(
         "{} looks like the header of a table, but no two columns show that they are the ends of edges: if two are, name them source and target",
         header.shown()
-    )))
+    ))
 }

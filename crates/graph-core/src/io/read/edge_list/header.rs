@@ -3,6 +3,7 @@
 //! A header shows itself by its words, or by being unlike the rows below it. An edge shows itself by
 //! a name that other rows use too. Where a spreadsheet's first row shows neither, the user must say.
 
+use super::evidence::{holds_numbers, is_shifted, recurs};
 use crate::io::table::{Row, SAMPLE_LINES, counts_up, is_missing, keyword};
 use crate::io::text::real;
 use crate::io::{Format, ReadOptions};
@@ -183,23 +184,6 @@ pub fn may_number_columns(top: Row, data: &[Row]) -> bool {
     top.cell(0) == "0" && counts_up(top.cells()) && !data.iter().any(has_zero)
 }
 
-/// Whether the rows start with their numbers, for which R and pandas write no header.
-pub fn is_shifted(header: Row, data: &[Row]) -> bool {
-    header.width() >= 2
-        && data.iter().all(|row| row.width() == header.width() + 1)
-        && counts_up(data.iter().map(|row| row.cell(0)))
-}
-
-/// Whether a different row has one of the names that `row` has in `columns`.
-pub fn recurs(rows: &[Row], row: Row, columns: [usize; 2]) -> bool {
-    let names = columns.map(|column| row.cell(column));
-    let shares = |other: &Row| {
-        let others = columns.map(|column| other.cell(column));
-        others != names && others.iter().any(|name| !name.is_empty() && names.contains(name))
-    };
-    rows.iter().any(shares)
-}
-
 /// Whether the names of `row` are numbered like those of the last row, as `v1` is like `v9`.
 fn has_kin(rows: &[Row], row: Row, columns: [usize; 2]) -> bool {
     let stem = |row: Row<'_>, column| {
@@ -213,13 +197,6 @@ fn has_kin(rows: &[Row], row: Row, columns: [usize; 2]) -> bool {
             .all(|&column| stem(row, column).is_some_and(|own| Some(own) == stem(*last, column)))
     };
     rows.iter().rfind(|other| !other.cells().eq(row.cells())).is_some_and(kin)
-}
-
-/// Judges by rows that are far enough down to be edges.
-pub fn holds_numbers(rows: &[Row], column: usize) -> bool {
-    let lower = rows[(rows.len() / 2).max(1).min(rows.len())..].iter().take(SAMPLE_LINES);
-    let mut cells = lower.map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).peekable();
-    cells.peek().is_some() && cells.all(|cell| real(cell).is_some())
 }
 
 /// Whether `row` has words in all the columns that hold numbers.

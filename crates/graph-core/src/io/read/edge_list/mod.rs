@@ -3,6 +3,7 @@
 
 mod columns;
 mod declared;
+mod evidence;
 pub mod header;
 mod named;
 mod numeric;

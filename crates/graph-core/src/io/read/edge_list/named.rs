@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::columns::{self, Layout, is_key, share_a_name};
+use super::columns::{self, Layout};
+use super::evidence::{is_key, is_property_of_each_vertex, share_a_name};
 use super::header::{self, Top, named_ends};
 use super::row_checks;
 use crate::Labels;
@@ -158,6 +159,10 @@ fn edges(data: &[Row], layout: &Layout, options: &ReadOptions) -> Result<Draft> 
             row_checks::expect_one_shape(data, layout)?;
         }
     }
+    let is_open = !layout.vouched && !is_given && options.hint != Some(Format::EdgeList);
+    if is_open && !exact && data[0].width() == 2 && is_property_of_each_vertex(data, layout.ends) {
+        return Err(row_checks::property(data[0]));
+    }
     let names = names.into_vec();
     let separator = data[0].separator();
     let numbered = whole_numbers(&names, exact).is_some();
@@ -168,7 +173,7 @@ fn edges(data: &[Row], layout: &Layout, options: &ReadOptions) -> Result<Draft> 
             data.iter().find(has_name).map_or(1, |row| row.line())
         };
         name_checks::expect_names(&names, layout.vouched || is_given, line_of)?;
-        if !layout.vouched && !is_given && options.hint != Some(Format::EdgeList) {
+        if is_open {
             row_checks::expect_links(data, layout.ends)?;
         }
         row_checks::expect_one_kind(data, layout, &names, &pairs)?;

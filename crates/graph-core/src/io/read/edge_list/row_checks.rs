@@ -1,7 +1,8 @@
 //! The test of an edge list: its rows have one shape, each cell has a role, and the ends are of one kind.
 
-use super::columns::{Layout, is_key, share_a_name};
-use super::header::{is_above_numbers, recurs};
+use super::columns::Layout;
+use super::evidence::{is_key, recurs, share_a_name};
+use super::header::is_above_numbers;
 use crate::io::error::ErrorKind::{Ambiguous, Malformed};
 use crate::io::error::{ReadError, Result};
 use crate::io::names::Names;
@@ -59,8 +60,8 @@ pub fn expect_no_stray_names(data: &[Row], layout: &Layout, names: &Names) -> Re
 /// Refuses what looks like lists of neighbours, or part of a matrix.
 pub fn expect_one_shape(data: &[Row], layout: &Layout) -> Result<()> {
     let (first, width) = (data[0], used_width(data[0]));
-    let [from, to] = layout.ends;
-    let is_bit = |cell: &str| matches!(entry(cell), Some(0.0 | 1.0));
+    let (from, to) = (layout.ends[0].min(layout.ends[1]), layout.ends[0].max(layout.ends[1]));
+    let is_bit = |cell: &str| matches!(entry(cell), Some(-1.0 | 0.0 | 1.0));
     // Three rows that join the same two vertices are no list, whatever follows them.
     let checked = if data.len() > 2 { to + 1 } else { width };
     let is_bits = |row: &Row| (from..checked).all(|column| is_bit(row.cell(column)));
@@ -69,7 +70,10 @@ pub fn expect_one_shape(data: &[Row], layout: &Layout) -> Result<()> {
         && (width > from + 2 || data.len() > 4)
         && data.iter().all(is_bits)
     {
-        return fault(first, "starts a table of zeros and ones that is no square matrix");
+        return fault(
+            first,
+            "starts a table of zeros and ones that is no square matrix; an incidence matrix is not read",
+        );
     }
     let numbered = real(first.cell(from)).is_some() && real(first.cell(to)).is_some();
     let within_header =
@@ -112,15 +116,20 @@ pub fn expect_links(data: &[Row], [from, to]: [usize; 2]) -> Result<()> {
     let is_unlike = |row: &&Row| {
         letters(row.cell(from)) != letters(row.cell(to)) || (data.len() == 1 && has_third_word(row))
     };
-    let is_mixed = |row: &&Row| entry(row.cell(from)).is_some() != entry(row.cell(to)).is_some();
-    if !is_key(data, from) || share_a_name(data, [from, to]) {
-        return Ok(());
-    }
-    let odd =
-        if is_key(data, to) { data.iter().find(is_unlike) } else { data.iter().find(is_mixed) };
-    odd.map_or(Ok(()), |&row| {
-        fault(row, "looks like a thing and its property, not like an edge: if it is one, add the header \"source target\"")
-    })
+    let is_value = |cell: &str| real(cell).is_some() || (cell.len() > 1 && entry(cell).is_some());
+    let is_mixed = |row: &&Row| is_value(row.cell(from)) != is_value(row.cell(to));
+    let odd = match [from, to].map(|end| is_key(data, end)) {
+        [false, false] => None,
+        _ if share_a_name(data, [from, to]) => None,
+        [true, true] => data.iter().find(is_unlike),
+        _ => data.iter().find(is_mixed),
+    };
+    odd.map_or(Ok(()), |&row| Err(property(row)))
+}
+
+pub fn property(row: Row) -> ReadError {
+    let cause = "looks like a thing and its property, not like an edge: if it is one, add the header \"source target\"";
+    Malformed.at(row.line(), format!("{} {cause}", row.shown()))
 }
 
 /// Refuses a word among numbers, or numbers among words, that no other row uses.
