@@ -46,6 +46,11 @@ impl Budget {
         &self.control
     }
 
+    /// The steps that have been paid for.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
     /// Pays for `steps` steps.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), SearchError> {

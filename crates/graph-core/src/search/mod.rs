@@ -32,7 +32,10 @@ pub use heavy::{HeavySet, HeavySetSearch};
 pub use hitting_set::HittingSetSearch;
 pub use independent_set::IndependentSetSearch;
 pub use minimal::{minimal_closed_neighborhoods, minimal_covers};
-pub use optimum::never_heaviest;
+pub use optimum::{
+    Optimum, heaviest_clique, heaviest_independent_set, largest_matching, lightest_hitting_set,
+    never_heaviest,
+};
 pub use subsets::{Subsets, binomial};
 
 use crate::{Concept, Graph};
