@@ -37,7 +37,11 @@ impl<'a> Names<'a> {
         let next = (self.short.len() + self.long.len()) as u32;
         match packed(&name) {
             Some(key) => *self.short.entry(key).or_insert(next),
-            None => *self.long.entry(name).or_insert(next),
+            // Copies lie close together, and so stay in the cache. The text's own do not.
+            None => self.long.get(&*name).copied().unwrap_or_else(|| {
+                self.long.insert(name.into_owned().into(), next);
+                next
+            }),
         }
     }
 
