@@ -10,7 +10,7 @@ use crate::repository;
 const LAYERS: &[(&str, &[&str])] = &[
     ("graph-core", &["formats"]),
     ("sis", &["slides", "estimates", "calibration"]),
-    ("counting", &["counting", "kinds", "questions", "shards"]),
+    ("counting", &["counting", "kinds", "find", "questions", "shards"]),
     ("learning", &["learning", "discover"]),
     ("teaching", &["teaching"]),
 ];

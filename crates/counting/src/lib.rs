@@ -13,6 +13,7 @@
 //! | [`marginals()`], [`marginals_of_size`] | Each vertex's chance to be in a random set |
 //! | [`Sampler`] | Random sets |
 //! | [`Lister`] | Every set |
+//! | [`find()`] | One optimal set |
 //! | [`count_shard`], [`Shard::new`], [`merge`] | A count in parts, for a cluster |
 //!
 //! ```
@@ -31,6 +32,7 @@
 //! changes no exact value, but may change whether it fits the budget, and which sets a seed draws.
 
 mod answer;
+mod heaviest_matching;
 mod kinds;
 #[cfg(feature = "machine")]
 mod machine;

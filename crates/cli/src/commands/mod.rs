@@ -5,6 +5,7 @@ mod convert;
 mod count;
 mod discover;
 mod expect;
+mod find;
 mod generate;
 mod info;
 mod learn;
@@ -26,6 +27,7 @@ pub enum Command {
     Marginals(marginals::Args),
     Sample(sample::Args),
     List(list::Args),
+    Find(find::Args),
     Merge(merge::Args),
     Learn(learn::Args),
     Discover(discover::Args),
@@ -56,6 +58,7 @@ impl Command {
             Self::Marginals(args) => marginals::run(&args, session),
             Self::Sample(args) => sample::run(&args, session),
             Self::List(args) => list::run(&args, session),
+            Self::Find(args) => find::run(&args, session),
             Self::Merge(args) => merge::run(&args, session),
             Self::Learn(args) => learn::run(&args, session),
             Self::Discover(args) => discover::run(&args, session),

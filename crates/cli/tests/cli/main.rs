@@ -6,6 +6,7 @@ mod count;
 mod discover;
 mod docs;
 mod expect;
+mod find;
 mod generate;
 mod info;
 mod kinds;

@@ -1,6 +1,7 @@
 //! One file for each question.
 
 mod bounds;
+mod find;
 mod list;
 mod marginals;
 mod merge;
@@ -12,6 +13,7 @@ mod sizes;
 mod total;
 
 pub use bounds::bounds;
+pub use find::{BestSet, FindError, find};
 pub use list::Lister;
 pub use marginals::{marginals, marginals_of_size};
 pub use merge::{MergeError, merge, merge_by_size};

@@ -3,10 +3,12 @@
 mod count;
 mod count_fields;
 mod digits;
+mod find;
 mod marginals;
 mod stored;
 
 pub use count::{CountReport, Finding, Minimum, SizeRow};
 pub use digits::{earned_digits, scientific};
+pub use find::FindReport;
 pub use marginals::MarginalsReport;
 pub use stored::{SHARD_VERSION, StoredShard};

@@ -3,6 +3,7 @@
 mod brute_force;
 mod engines;
 mod estimates;
+mod find;
 mod kinds;
 mod limits;
 mod marginals;
