@@ -35,6 +35,14 @@ const PHASES: &[(&str, f64, f64, f64)] = &[
 ];
 const PHASE_SECONDS: f64 = 20.0;
 
+/// A graph, a kind of set, and the seconds in which it is to reach 1%.
+const KINDS: &[(&str, &str, f64)] = &[
+    ("grid100", "dominating-sets", 3.0),
+    ("grid100", "matchings", 3.0),
+    ("as-22july06", "dominating-sets", 10.0),
+    ("facebook", "dominating-sets", 10.0),
+];
+
 struct Measured {
     seconds: f64,
     peak_bytes: u64,
@@ -48,6 +56,7 @@ fn main() -> Result<()> {
     speedups(&options)?;
     suites(&options)?;
     phases(&options)?;
+    kinds(&options)?;
     growth(&options)
 }
 
@@ -160,6 +169,31 @@ fn phases(options: &Options) -> Result<()> {
                 &format!("{:.4}", ours.error),
                 &seconds(ours.seconds),
                 &megabytes(ours.peak_bytes),
+                &verdict(met),
+            ]);
+        }
+    }
+    Ok(())
+}
+
+fn kinds(options: &Options) -> Result<()> {
+    let table = Table::new(
+        "Other kinds of set (target: 1%, in 2 GB)",
+        &["Graph", "Of", "log10", "Error", "Time", "Memory", "Target", "Verdict"],
+    );
+    for &(name, of, limit) in KINDS {
+        for instance in options.instances(&[name])? {
+            let ours = measure(&instance, &["--of", of])?;
+            let met =
+                ours.error <= 0.01 && ours.seconds < limit && ours.peak_bytes < 2 * TARGET_BYTES;
+            table.row(&[
+                &name,
+                &of,
+                &format!("{:.3}", ours.log10),
+                &format!("{:.4}", ours.error),
+                &seconds(ours.seconds),
+                &megabytes(ours.peak_bytes),
+                &seconds(limit),
                 &verdict(met),
             ]);
         }

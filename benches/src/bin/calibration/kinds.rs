@@ -41,7 +41,6 @@ const SHARED: &[Row] = &[
     ("dense20-at-5", false, |of| counted(of, gnp(20, 0.4, 1), |_| 5)),
     ("cliques-in-a-row", false, |of| counted(of, product(&path(12), &complete(5)), |_| 3)),
     ("three-hubs", true, |of| counted(of, disjoint_union(&hubs(3, 700), &cycle(40)), |_| 1)),
-    ("wheel300-at-100", true, |of| counted(of, join(&cycle(300), &edgeless(1)), |_| 100)),
     ("cycle60-at-100", true, |of| counted(of, cycle(60), |_| 100)),
     ("torus10x5-at-30", true, |of| counted(of, torus(10, 5), |_| 30)),
     ("grid8-at-300", true, |of| counted(of, grid(8, 8), |_| 300)),
@@ -69,6 +68,7 @@ const DOMINATION: &[Row] = &[
 #[rustfmt::skip]
 const MATCHINGS: &[Row] = &[
     ("complete18", false, |of| counted(of, complete(18), |_| 1)),
+    ("wheel300-at-100", true, |of| counted(of, join(&cycle(300), &edgeless(1)), |_| 100)),
     ("biclique6-300", true, |of| counted(of, complete_bipartite(6, 300), |_| 1)),
     ("half-graph10-at-100", true, |of| counted(of, half_graph(10), |_| 100)),
     ("hexagons8-at-100", true, |of| counted(of, hexagons(8), |_| 100)),
