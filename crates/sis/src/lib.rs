@@ -26,6 +26,7 @@
 
 mod anneal;
 mod batches;
+mod belief;
 mod driver;
 mod family;
 mod greedy;
@@ -35,6 +36,7 @@ mod pace;
 mod planner;
 mod population;
 mod problem;
+mod prospect;
 mod questions;
 mod report;
 mod shard;

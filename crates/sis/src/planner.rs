@@ -1,9 +1,11 @@
 //! Picks the estimator and its settings, by variance for each unit of counted work, and checks
 //! that it misses no phase. Only a time limit too short for the plan brings in the clock.
 
+use std::sync::Arc;
+
 use rand::seq::SliceRandom;
 use vsets_graph_core::random::Random;
-use vsets_graph_core::{Control, Stopped};
+use vsets_graph_core::{Control, Stopped, VertexSet};
 
 use crate::anneal::annealer::{Annealer, total_ln_weights};
 use crate::anneal::lanes::{LANES, members};
@@ -45,6 +47,8 @@ const CHEAP_CHECK: f64 = 2e8;
 const CHECK_SHORTENING: f64 = 4.0;
 /// Weights up to this many times the usual highest call for more samples, not for a new cell.
 const MILD_SURPRISE: f64 = 8.0;
+/// If chains still come to new phases after this many searches for them all, the doubt stands.
+const MOST_REVISIONS: u64 = 8;
 /// On graphs this large, ln W is a sum of enough local parts to be normal.
 const LOG_NORMAL_VERTICES: usize = 2000;
 /// The shares of the time left that a pilot, the check and a batch may take.
@@ -65,7 +69,11 @@ impl From<Stopped> for Setback {
 }
 
 pub struct Planner<'a> {
-    survey: &'a Survey,
+    first_survey: &'a Survey,
+    /// What takes its place once the chains have come to sets that it lacks.
+    revised: Option<Arc<Survey>>,
+    /// How often they have come to a new phase.
+    pub revisions: u64,
     pub options: &'a Options,
     /// None if populations are out of the question.
     rows: Option<&'a Rows>,
@@ -86,7 +94,9 @@ impl<'a> Planner<'a> {
     /// A planner that may pick any estimator.
     pub fn new(survey: &'a Survey, options: &'a Options) -> Self {
         Self {
-            survey,
+            first_survey: survey,
+            revised: None,
+            revisions: 0,
             options,
             rows: survey.rows.as_ref(),
             annealer: Annealer::new(&survey.problem),
@@ -96,6 +106,37 @@ impl<'a> Planner<'a> {
             members: None,
             pace: Pace::default(),
             shortened: false,
+        }
+    }
+
+    /// The survey, with all that the chains have added to it.
+    pub fn survey(&self) -> &Survey {
+        self.revised.as_deref().unwrap_or(self.first_survey)
+    }
+
+    /// Hands sets that chains came to back to the search. If they show a new phase, the cells are
+    /// made anew for it and its siblings. Tells whether that happened.
+    fn revise(&mut self, witnesses: &[VertexSet], streams: &Streams) -> Result<bool, Setback> {
+        let streams = streams.child(self.revisions);
+        let Some((survey, is_new)) = self.survey().revised(witnesses, &streams) else {
+            return Ok(false);
+        };
+        self.revised = Some(Arc::new(survey));
+        if is_new {
+            self.revisions += 1;
+            self.ensure_siblings_sought()?;
+            self.annealer = Annealer::new(&self.first_survey.problem);
+            (self.sown, self.uprooted) = (false, false);
+            self.tune_once(0, &streams)?;
+            self.sow(&streams)?;
+        }
+        Ok(is_new)
+    }
+
+    fn ensure_siblings_sought(&self) -> Result<(), Setback> {
+        match self.survey().findings.lopsided || self.revisions > MOST_REVISIONS {
+            true => Err(Setback::Doubt(Doubt::HiddenPhase)),
+            false => Ok(()),
         }
     }
 
@@ -126,6 +167,7 @@ impl<'a> Planner<'a> {
         if self.annealer.pilots[0].layout.stiffness > STIFFEST {
             return Err(Setback::Doubt(Doubt::OutOfReach));
         }
+        self.ensure_siblings_sought()?;
         if attempt == 0 && self.is_ordered(streams)? {
             self.sow(streams)?;
         }
@@ -136,7 +178,7 @@ impl<'a> Planner<'a> {
         .map_or_else(|| self.plan_annealing(attempt, streams), Ok)?;
         // These shares sum to 1, so the bound holds whichever attempt is reported.
         plan.terms.risk_share = 0.5f64.powi(attempt as i32 + 1);
-        plan.hurried |= self.survey.findings.hurried;
+        plan.hurried |= self.survey().findings.hurried;
         Ok(plan)
     }
 
@@ -146,7 +188,7 @@ impl<'a> Planner<'a> {
             self.tune_once(0, streams)?;
         }
         let found = self.annealer.pilots[0].tally.mean_of_logs();
-        Ok(self.survey.seeds().first().is_some_and(|seed| seed.weight > found))
+        Ok(self.survey().seeds().first().is_some_and(|seed| seed.weight > found))
     }
 
     /// Gives the seeds cells of their own, unless it is too late. Tells whether it made any.
@@ -154,7 +196,8 @@ impl<'a> Planner<'a> {
         if std::mem::replace(&mut self.sown, true) || self.annealer.pilots.len() > 1 {
             return Ok(false);
         }
-        self.annealer.sow(&self.survey.problem, &self.survey.seeds(), &streams.job(Job::Seeding))
+        let survey = self.revised.as_deref().unwrap_or(self.first_survey);
+        self.annealer.sow(&survey.problem, &survey.seeds(), &streams.job(Job::Seeding))
     }
 
     /// The variance of ln W to aim for. More would waste work and fatten the tail; less would
@@ -181,7 +224,7 @@ impl<'a> Planner<'a> {
             let Pilot { tally, sweeps, .. } = &annealer.pilots[0];
             tally.spread() * *sweeps as f64 * annealer.sweep_work() / LANES as f64 / precision
         };
-        let member_work = rows.member_work(self.survey.heaviest.len());
+        let member_work = rows.member_work(self.survey().heaviest.len());
         let pilot_work = member_work * (PILOT_POPULATIONS as usize * PILOT_MEMBERS) as f64;
         // Tuning cuts the variance of the first pilot to a third, or to far less.
         if annealing(&self.annealer) < 12.0 * pilot_work {
@@ -207,7 +250,7 @@ impl<'a> Planner<'a> {
         // Typical sets, pinned, raise the estimate about as much as they raise its variance.
         // Those of a phase that populations lose on the way raise it by far more.
         let random = &mut streams.random(1);
-        let relaxed = self.annealer.relax(&self.survey.probes, &[0], random, control)?;
+        let relaxed = self.annealer.relax(&self.survey().probes, &[0], random, control)?;
         let lanes = (0..PINS / 4).chain((PINS / 4..LANES).step_by(LANES / PINS + 1));
         let mut pinned: Vec<_> = lanes.map(|lane| members(&relaxed, lane)).collect();
         pinned.iter_mut().for_each(|set| set.shuffle(random));
@@ -220,7 +263,7 @@ impl<'a> Planner<'a> {
         let wanted = member_variance / precision / FEWEST_POPULATIONS as f64;
         let members = (wanted as usize).clamp(PILOT_MEMBERS, MOST_MEMBERS);
         self.members = Some(members);
-        let terms = self.survey.terms(Estimator::Population);
+        let terms = self.survey().terms(Estimator::Population);
         Ok(Some(Plan {
             terms: Terms { ln_rival: ln_floor(&self.annealer.pilots[0].tally), ..terms },
             batch_size: 1,
@@ -258,11 +301,13 @@ impl<'a> Planner<'a> {
         let control = streams.control;
         let slowness = ESCALATION.powi(attempt as i32);
         loop {
+            let revised = self.revised.clone();
+            let Survey { problem, probes, .. } = revised.as_deref().unwrap_or(self.first_survey);
             let cells = self.annealer.pilots.len();
             // The first cell goes last, since the others may show that it hardly counts.
             for cell in (1..cells).chain([0]) {
                 while self.tune_once(cell, streams)? {
-                    let sets = (&self.survey.problem.graph, self.survey.probes.as_slice());
+                    let sets = (&problem.graph, probes.as_slice());
                     self.annealer.try_idling(cell, sets, &streams.job(Job::Idling))?;
                 }
             }
@@ -280,8 +325,7 @@ impl<'a> Planner<'a> {
             let checked = self.annealer.sweeps() as f64;
             let streams = streams.job(Job::Inspection).child(attempt.into()).child(cells as u64);
             control.report("looking for hidden phases", None);
-            let inspect =
-                || self.annealer.inspect(&self.survey.problem, &self.survey.probes, &streams);
+            let inspect = || self.annealer.inspect(problem, probes, &streams);
             let inspection =
                 self.pace.measure(self.annealer.inspection_sweeps(), control, inspect)?;
             let found_spread = inspection.forward.spread();
@@ -290,15 +334,20 @@ impl<'a> Planner<'a> {
             let hidden = inspection.surprise > MILD_SURPRISE;
             // After a failed attempt, even a mild surprise is its likely cause.
             let suspect = attempt > 0 && inspection.surprise > 1.5;
+            let has_news =
+                hidden || scattered || suspect || self.survey().is_beaten_by(&inspection.witnesses);
+            if has_news && self.revise(&inspection.witnesses, &streams)? {
+                continue;
+            }
             // Seeds that neither hold all of the count nor bound their cells may be a few of
             // countless phases, among which plain chains do well. Those get one try.
             if hidden && self.annealer.has_leaky_seed(&inspection) && !self.uprooted {
-                self.annealer = Annealer::new(&self.survey.problem);
+                self.annealer = Annealer::new(problem);
                 (self.sown, self.uprooted) = (false, true);
                 continue;
             } else if (hidden || scattered || suspect)
                 && (hidden && self.sow(&streams)?
-                    || self.annealer.split(&self.survey.problem, &inspection, &streams)?)
+                    || self.annealer.split(problem, &inspection, &streams)?)
             {
                 continue;
             } else if hidden {
@@ -310,9 +359,9 @@ impl<'a> Planner<'a> {
             let lengths = self.pace.fit(&wanted, BATCH_TIME, control);
             self.shortened = lengths.iter().zip(&wanted).any(|(&got, &all)| got < all as usize);
             self.annealer.set_lengths(&lengths);
-            let large = self.survey.problem.graph.vertex_count() >= LOG_NORMAL_VERTICES;
+            let large = problem.graph.vertex_count() >= LOG_NORMAL_VERTICES;
             let spread = found_spread * checked / self.annealer.sweeps() as f64;
-            let terms = self.survey.terms(Estimator::Annealed);
+            let terms = self.survey().terms(Estimator::Annealed);
             return Ok(Plan {
                 terms: Terms {
                     log_normal: large && inspection.normal,

@@ -18,6 +18,7 @@ use crate::family::Rule;
 use crate::greedy::greedy_sets;
 use crate::population::Rows;
 use crate::problem::Problem;
+use crate::prospect::{self, SIBLING_PATIENCE, explore_rest, prospect};
 use crate::verdict::{Sighting, Terms, rounding};
 use crate::{Bounds, Estimator};
 
@@ -71,6 +72,12 @@ pub struct Findings {
     dug: u64,
     /// Whether the time limit has cut the search short.
     pub hurried: bool,
+    /// Whether the search for the siblings of a new landmark was stopped. No estimate is then given.
+    pub lopsided: bool,
+}
+
+fn landmarks(sets: &[HeavySet]) -> usize {
+    sets.iter().filter(|set| set.is_landmark()).count()
 }
 
 pub struct Survey {
@@ -123,6 +130,21 @@ impl Survey {
                     findings.hurried |= dig(&mut search, ln_count, patience, &searching).is_err();
                     findings.dug = patience;
                 }
+            } else if problem.groups.is_none() {
+                let patience = match stake {
+                    Stake::Bounds => 0,
+                    Stake::Total(error) => prospect::patience(&problem, &search, error.ln()),
+                    Stake::EverySize => prospect::patience(&problem, &search, f64::NEG_INFINITY),
+                };
+                if patience > 2 * known.dug {
+                    let control = share_of_time(streams.control, DIG_TIME);
+                    let (streams, before) = (searching.under(&control), landmarks(search.sets()));
+                    let stopped = prospect(&problem, &mut search, patience, &streams).is_err();
+                    findings.hurried |= stopped;
+                    findings.lopsided |= stopped && landmarks(search.sets()) > before;
+                    findings.dug = patience;
+                    ln_count = ln_count.max(search.sets()[0].weight);
+                }
             }
             findings.sets = search.sets().to_vec();
         }
@@ -169,6 +191,39 @@ impl Survey {
         let ln_hideable =
             ln_hideable(&problem, &heights).filter(|&ln| ln > weight + rounding(weight));
         Self { problem, rows, findings, probes, bounds, sighting, ln_hideable, heaviest }
+    }
+
+    /// Whether a set weighs more than any that the survey knows.
+    pub fn is_beaten_by(&self, sets: &[VertexSet]) -> bool {
+        let heights = self.problem.heights();
+        let best: f64 = self.heaviest.iter().map(|&v| heights[v]).sum();
+        sets.iter().any(|set| set.iter().map(|v| heights[v]).sum::<f64>() > best + rounding(best))
+    }
+
+    /// The survey with what `witnesses`, the sets that chains came to, add to it, if anything. It
+    /// comes with whether they show a new phase, whose siblings have then been sought.
+    pub fn revised(&self, witnesses: &[VertexSet], streams: &Streams) -> Option<(Self, bool)> {
+        let Self { problem, findings, .. } = self;
+        if problem.groups.is_some() {
+            return None;
+        }
+        let (heights, searching) = (problem.heights(), streams.job(Job::Search));
+        let mut search =
+            HeavySetSearch::new(&problem.graph, &heights, searching.random(0).next_u64());
+        search.absorb(&findings.sets);
+        let is_new = witnesses.iter().fold(false, |is_new, set| is_new | search.offer(set));
+        let mut findings = findings.clone();
+        if is_new {
+            streams.control.report("searching for large sets", None);
+            let patience = findings.dug.max(SIBLING_PATIENCE);
+            findings.lopsided = explore_rest(&mut search, streams.control)
+                .and_then(|()| prospect(problem, &mut search, patience, &searching))
+                .is_err();
+        } else if !self.is_beaten_by(witnesses) {
+            return None;
+        }
+        findings.sets = search.sets().to_vec();
+        Some((Self::knowing(problem.clone(), Stake::Bounds, &findings, streams), is_new))
     }
 
     /// The terms on which an estimate of the total is judged.

@@ -1,6 +1,6 @@
 //! The whole of one estimate: bounds, then plans and samples, and what to try after a doubt.
 
-use vsets_graph_core::{Control, Graph};
+use vsets_graph_core::{Control, Graph, Stopped};
 
 use crate::batches::{Job, Streams, share_of_time};
 use crate::driver::Plan;
@@ -31,12 +31,23 @@ impl Survey {
         let attempts = if last_resort { ATTEMPTS } else { ATTEMPTS_WHOLE };
         let mut last = Report::of(self.bounds, Err(Doubt::TooFewSamples));
         for attempt in 0..attempts {
-            let report = match planner.plan(attempt, streams) {
+            let revisions = planner.revisions;
+            let plan = planner.plan(attempt, streams);
+            let survey = planner.survey();
+            // What earlier attempts gave lacks a phase that this one has come to.
+            if planner.revisions > revisions || survey.findings.lopsided {
+                last = Report::of(survey.bounds, Err(Doubt::HiddenPhase));
+            }
+            if survey.findings.lopsided {
+                let stopped = streams.control.check().err().unwrap_or(Stopped::TimeLimit);
+                return Report { stopped: Some(stopped), ..last };
+            }
+            let report = match plan {
                 Ok(plan) => {
                     let streams = streams.job(Job::Estimate).child(attempt.into());
                     plan.run(planner, options, attempt + 1 < ATTEMPTS, &streams)
                 }
-                Err(Setback::Doubt(doubt)) => Report::of(last.bounds, Err(doubt)),
+                Err(Setback::Doubt(doubt)) => Report::of(survey.bounds, Err(doubt)),
                 Err(Setback::Stopped(stopped)) => return Report { stopped: Some(stopped), ..last },
             };
             let cut_short = report.stopped.is_some();
@@ -200,4 +211,41 @@ pub fn estimate_with<G: Guide + Sync>(
 pub fn bounds(graph: &Graph, ln_weights: &[f64]) -> Result<Bounds, Error> {
     let problem = Problem::new(graph, ln_weights)?;
     Ok(Survey::new(problem, Stake::Bounds, &Streams::new(0, &Control::default())).bounds)
+}
+
+#[cfg(test)]
+mod tests {
+    use vsets_graph_core::generators::gnm;
+
+    use super::*;
+
+    /// Eight classes of 60 vertices at fugacity 8, and a survey that has not searched.
+    fn blind_survey(streams: &Streams) -> Survey {
+        let random = gnm(480, 16_000, 1);
+        let graph = Graph::from_edges(480, random.edges().filter(|(u, v)| (v - u) % 8 != 0));
+        Survey::new(Problem::new(&graph, &[8f64.ln(); 480]).unwrap(), Stake::Bounds, streams)
+    }
+
+    #[test]
+    fn a_class_that_only_chains_come_to_brings_in_its_siblings() {
+        let control = Control::default();
+        let streams = Streams::new(1, &control);
+        let survey = blind_survey(&streams);
+        let ln_floor = 8f64.ln() + 60.0 * 9f64.ln();
+        assert!(survey.bounds.ln_lower < ln_floor - 1.0);
+        let report = survey.estimate(&Options::default(), &streams);
+        assert!(report.bounds.ln_lower > ln_floor - 1e-6, "{report:?}");
+        assert!(report.estimate.unwrap().ln_value > ln_floor);
+    }
+
+    #[test]
+    fn a_phase_whose_siblings_were_not_sought_is_refused() {
+        let control = Control::default();
+        let streams = Streams::new(1, &control);
+        let mut survey = blind_survey(&streams);
+        survey.findings.lopsided = true;
+        let report = survey.estimate(&Options::default(), &streams);
+        assert_eq!(report.estimate, Err(Doubt::HiddenPhase));
+        assert_eq!(report.stopped, Some(Stopped::TimeLimit));
+    }
 }

@@ -7,13 +7,13 @@
 use std::borrow::Cow;
 
 use vsets_graph_core::log_space::ln_sum;
-use vsets_graph_core::{Graph, Stopped};
+use vsets_graph_core::{Graph, Stopped, VertexSet};
 
 use super::annealer::{Annealer, Fall, total_ln_weights};
 use super::chains::Chains;
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, members};
 use super::pilot::Pilot;
-use super::seeds::{patchworks, without_patchworks};
+use super::seeds::{heaviest_set, patchworks, without_patchworks};
 use crate::batches::Streams;
 use crate::problem::Problem;
 use crate::tally::{Tally, covariance, mean};
@@ -35,6 +35,8 @@ pub struct Inspection {
     pub surprise: f64,
     /// The Pareto index of a cell whose tail may hold much of the count, if there is one.
     pub masked_tail: Option<f64>,
+    /// The heaviest sets that the chains came to, and the most surprising one.
+    pub witnesses: Vec<VertexSet>,
     pub(super) fall: Fall,
 }
 
@@ -98,7 +100,15 @@ impl Annealer {
             (ln_beyond > ln_count + NEGLIGIBLE.ln()).then_some(index)
         });
         let masked_tail = tails.reduce(f64::max);
-        Ok(Inspection { forward, normal, surprise, masked_tail, fall })
+        let heights = problem.heights();
+        let ends = weighty.iter().map(|&cell| heaviest_set(&risen[cell].0.states(), &heights));
+        let surprising = members(&fall.starts, fall.highest().0);
+        let starts = [
+            VertexSet::from_vertices(heights.len(), surprising),
+            heaviest_set(&fall.starts, &heights),
+        ];
+        let witnesses = starts.into_iter().chain(ends).collect();
+        Ok(Inspection { forward, normal, surprise, masked_tail, witnesses, fall })
     }
 
     /// Whether the greatest surprise lies in a seeded cell, though the first cell is not idle.

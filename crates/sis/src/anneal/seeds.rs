@@ -22,6 +22,14 @@ pub fn everywhere(set: &VertexSet) -> Vec<Lanes> {
     (0..set.universe()).map(|v| if set.contains(v) { Lanes::ALL } else { Lanes::NONE }).collect()
 }
 
+/// The set of the lane whose `heights` have the highest sum.
+pub fn heaviest_set(states: &[Lanes], heights: &[f64]) -> VertexSet {
+    let mut weights = [0.0; LANES];
+    states.iter().zip(heights).for_each(|(state, &height)| state.add_to(&mut weights, height));
+    let lane = (0..LANES).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
+    VertexSet::from_vertices(states.len(), members(states, lane))
+}
+
 /// Sets with little wall: one seed within a ball that holds one part in `parts` of it, and the next
 /// seed outside.
 pub fn patchworks(

@@ -37,7 +37,8 @@ impl Trial {
         planner.only_anneal();
         planner.limit_sweeps(longest);
         let report = survey.solve(&mut planner, true, &streams.under(&control));
-        Self { annealer: planner.annealer, report, mixing: None, probes: survey.probes.clone() }
+        let probes = planner.survey().probes.clone();
+        Self { annealer: planner.annealer, report, mixing: None, probes }
     }
 
     /// Weights too scattered for a mean would leave a single chain. Then this shows that chains are

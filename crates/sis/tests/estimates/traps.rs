@@ -2,12 +2,12 @@
 
 use rand::RngExt;
 use vsets_graph_core::generators::{
-    complete, complete_bipartite, disjoint_union, edgeless, gnp, grid, join, product, shuffled,
+    complete, complete_bipartite, disjoint_union, edgeless, gnm, gnp, grid, join, product, shuffled,
 };
 use vsets_graph_core::random::stream;
 use vsets_graph_core::{Control, Graph};
 use vsets_sis::log_space::ln_add;
-use vsets_sis::{Method, Options, estimate};
+use vsets_sis::{Method, Options, estimate, estimate_marginals};
 
 use crate::oracle::ln_total;
 use crate::{report, seeded, unweighted, z_score};
@@ -64,6 +64,35 @@ fn the_small_sets_of_a_faint_phase_are_not_lost() {
 fn a_planted_set_is_found() {
     let graph = Graph::from_edges(120, gnp(120, 0.75, 1).edges().filter(|&(_, v)| v >= 16));
     assert_covered(&graph, ln_total(&graph, &unweighted(&graph)));
+}
+
+#[test]
+fn colour_classes_too_faint_for_the_spectrum_are_all_found() {
+    let edges = gnm(1000, 40_000, 1);
+    let graph = Graph::from_edges(1000, edges.edges().filter(|(u, v)| (v - u) % 10 != 0));
+    let rough = Options { relative_error: 0.03, ..seeded(2) };
+    let found =
+        estimate_marginals(&graph, &[8f64.ln(); 1000], &rough, &Control::default()).unwrap();
+    let ln_floor = 10f64.ln() + 100.0 * 9f64.ln();
+    assert!(found.report.bounds.ln_lower > ln_floor - 1e-6, "{:?}", found.report);
+    assert_eq!(found.probabilities.len(), 1000);
+    // Each vertex is in 8/9 of the subsets of its class, by weight.
+    let share = (100.0 * 9f64.ln() - found.report.estimate.unwrap().ln_value).exp();
+    assert!(found.probabilities.iter().all(|&p| p > 0.8 * share));
+}
+
+#[test]
+fn a_camouflaged_set_too_faint_for_the_spectrum_is_found() {
+    let (n, size, mut random) = (2000, 120, stream(1, &[]));
+    let across = 0.1 * n as f64 / (n - size) as f64;
+    let outside = (0.1 * n as f64 - across * size as f64) / (n - size) as f64;
+    let pairs = (size..n).flat_map(|v| (0..v).map(move |u| (u, v)));
+    let edges: Vec<_> = pairs
+        .filter(|&(u, _)| random.random_bool(if u < size { across } else { outside }))
+        .collect();
+    let (graph, ln_weights) = (Graph::from_edges(n, edges), vec![4f64.ln(); n]);
+    let report = estimate(&graph, &ln_weights, &seeded(1), &Control::default()).unwrap();
+    assert!(report.estimate.unwrap().ln_value > size as f64 * 5f64.ln() - 0.05);
 }
 
 #[test]

@@ -23,10 +23,10 @@ use self::meter::Meter;
 use self::plateau::Plateau;
 pub use self::pool::HeavySet;
 use self::pool::Pool;
-use self::region::{Region, greedy_level};
+use self::region::{POLISH_SWEEPS, Region, greedy_level};
 use super::budget::{Budget, SearchError};
 use crate::random::{Random, stream};
-use crate::{Graph, VertexSet};
+use crate::{Control, Graph, VertexSet};
 
 /// Lattices have no higher mean degree, and no more ground states that are disjoint.
 const LATTICE_DEGREE: usize = 32;
@@ -39,6 +39,8 @@ const DENSE_VERTICES: usize = 16_384;
 const WALK_MOVES: usize = 2048;
 /// A relinking can pass by a summit, so each landmark gets several.
 const RELINKINGS: usize = 3;
+/// An offered set is a landmark only with this share of the weight of the best.
+const RIVAL_WEIGHT: f64 = 0.8;
 
 /// Finds heavy maximal independent sets, in O(n + m) memory. Weights add.
 ///
@@ -125,13 +127,57 @@ impl<'a> HeavySetSearch<'a> {
         self.keep(Some(self.climber.set().clone()));
     }
 
+    /// Improves an independent set that came to light elsewhere, and keeps it. Tells whether it is a
+    /// new landmark: one that stands out, rivals the best, and lies mostly outside each of the others.
+    pub fn offer(&mut self, set: &VertexSet) -> bool {
+        let budget = &mut Budget::unlimited(&Control::default());
+        self.climber.restart(set.iter());
+        self.climber
+            .anneal(POLISH_SWEEPS, &mut self.random, &mut Meter::new(budget))
+            .expect("nothing can end this budget");
+        let set = self.climber.set();
+        let is_new = self.weigh(set) >= self.bar.max(RIVAL_WEIGHT * self.sets()[0].weight)
+            && self.pool.landmarks().all(|old| 2 * old.members.intersection_len(set) < set.len());
+        self.keep(is_new.then(|| set.clone()))
+    }
+
+    /// The vertices that can be in a set, and are in no landmark.
+    pub fn rest(&self) -> Vec<usize> {
+        let mut rest = self.usable();
+        self.pool.landmarks().for_each(|set| rest.difference_with(&set.members));
+        rest.iter().collect()
+    }
+
+    /// Looks at the spectrum of the [`rest`](Self::rest), where the landmarks' siblings are plainer,
+    /// until nothing new turns up.
+    pub fn explore_rest(&mut self, budget: &mut Budget) -> Result<(), SearchError> {
+        let (meter, mut left) = (&mut Meter::new(budget), usize::MAX);
+        loop {
+            let vertices = self.rest();
+            if !(1..left).contains(&vertices.len()) {
+                return Ok(());
+            }
+            left = vertices.len();
+            self.look_into(Region { vertices, bar: Some(self.bar) }, 0, meter)?;
+        }
+    }
+
     /// Grows crystals, looks at the spectrum of the graph and of ever smaller parts of it, and
     /// combines the landmarks. The first look is made whatever the `patience`.
     pub fn explore(&mut self, patience: u64, budget: &mut Budget) -> Result<(), SearchError> {
         let meter = &mut Meter::new(budget);
         let vertices: Vec<_> = self.usable().iter().collect();
         self.grow_crystals(vertices.clone(), meter)?;
-        let mut regions = VecDeque::from([Region { vertices, bar: None }]);
+        self.look_into(Region { vertices, bar: None }, patience, meter)
+    }
+
+    fn look_into(
+        &mut self,
+        region: Region,
+        patience: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), SearchError> {
+        let mut regions = VecDeque::from([region]);
         while let Some(region) = regions.pop_front() {
             let look = region.look(self.graph, self.weights, &mut self.random, meter)?;
             let mut found = false;

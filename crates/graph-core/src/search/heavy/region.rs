@@ -17,7 +17,7 @@ const LANCZOS_STEPS: usize = 24;
 const START_VERTICES: usize = 100_000;
 /// The rounds in which a shortlist shrinks from four to two times the size of a greedy set.
 const SIFTINGS: usize = 8;
-const POLISH_SWEEPS: usize = 4;
+pub const POLISH_SWEEPS: usize = 4;
 /// A set stands out at this many times the weight of a greedy set in random order. Local search
 /// gets no further on random graphs.
 const OUTSTANDING: f64 = 1.5;
