@@ -3,7 +3,7 @@
 use std::f64::consts::LN_10;
 use std::io::{self, Write};
 
-use vsets_counting::report::{CountReport, Finding, Minimum, earned_digits};
+use vsets_counting::report::{CountReport, Finding, Minimum, earned_digits, in_full};
 use vsets_counting::{BigInt, SizeEstimate, Subject, ln_of};
 
 use crate::estimate_text::{self, interval};
@@ -108,13 +108,12 @@ fn size_cell(estimate: &SizeEstimate) -> String {
 /// The report on one of many graphs: the count, with any optimum after it, or the count of each size from zero up.
 /// An estimate starts with `~`, and what is unknown is `?`.
 pub fn write_line(out: &mut dyn Write, report: &CountReport) -> io::Result<()> {
-    let is_exact = matches!(report.finding, Finding::Exact(..));
-    if let Some(rows) = report.sizes() {
-        let length = rows.last().map_or(1, |last| last.size + 1) + usize::from(!is_exact);
-        let mut cells = vec![String::from(if is_exact { "0" } else { "?" }); length];
-        for row in rows {
-            cells[row.size] = if is_exact { row.count } else { format!("~{}", row.count) };
-        }
+    if let Finding::Exact(.., Some(counts)) = &report.finding {
+        let cells = Vec::from_iter(counts.iter().map(in_full));
+        return writeln!(out, "{}", if cells.is_empty() { "0".into() } else { cells.join(" ") });
+    } else if let Some(rows) = report.sizes() {
+        let mut cells = vec![String::from("?"); rows.last().map_or(0, |last| last.size) + 2];
+        rows.iter().for_each(|row| cells[row.size] = format!("~{}", row.count));
         return writeln!(out, "{}", cells.join(" "));
     }
     match (&report.finding, report.count()) {

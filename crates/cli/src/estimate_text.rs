@@ -49,7 +49,7 @@ pub fn write(out: &mut dyn Write, report: &Report, noun: &str) -> io::Result<()>
         UpperEnd::Assumed(Some(SetSizes { largest_found, matters_from })) => writeln!(
             out,
             "assumes      that the sampled part hides no large independent set \
-             (largest found: {largest_found}; an unseen one would matter from {matters_from})"
+             (largest found: {largest_found}; another, unseen one would matter from {matters_from})"
         )?,
     }
     let checks: Vec<_> = estimate.checks.iter().map(|check| check.name()).collect();

@@ -37,6 +37,12 @@ pub(crate) struct Scale {
 impl Scale {
     /// The model's count, given that of the solutions that take this many open items.
     pub fn apply(&self, count: BigInt, taken: usize) -> Rational {
+        if [&self.factor, &self.sizing.weight]
+            .iter()
+            .all(|it| it.numer().is_one() && it.denom().is_one())
+        {
+            return count.into();
+        }
         let (mut top, mut bottom) = (count * self.factor.numer(), self.factor.denom().clone());
         if !self.sizing.weight.is_one() {
             let members = self.sizing.size(taken) - self.sizing.fixed;
@@ -48,12 +54,15 @@ impl Scale {
 
     /// The model's count of each size, up to the last that is not zero.
     pub fn by_size(&self, coefficients: impl IntoIterator<Item = BigInt>) -> Vec<Rational> {
-        let mut counts = Vec::new();
+        let mut counts = Vec::with_capacity(16);
         for (taken, count) in coefficients.into_iter().enumerate() {
             let (size, count) = (self.sizing.size(taken), self.apply(count, taken));
             if !count.is_zero() {
-                counts.resize(counts.len().max(size + 1), Rational::zero());
-                counts[size] = count;
+                counts.resize_with(counts.len().max(size), Rational::zero);
+                match counts.get_mut(size) {
+                    Some(place) => *place = count,
+                    None => counts.push(count),
+                }
             }
         }
         counts

@@ -90,12 +90,14 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         Graphs::Many(stream) => {
             let options = options.shared_by(rayon::current_num_threads());
             question_args::answer_each(stream, |input, out| {
-                let (started, weights) =
-                    (Instant::now(), weights.of(&input, sets, &|note| session.note(note))?);
+                let (started, weights) = (
+                    session.json.then(Instant::now),
+                    weights.of(&input, sets, &|note| session.note(note))?,
+                );
                 let question = args.question.question(&input, sets, &weights);
                 let mut report = CountReport::new(&question, scope, &options, &session.control)?;
                 (report.seconds, report.subject.line) =
-                    (started.elapsed().as_secs_f64(), input.line);
+                    (started.map_or(0.0, |it| it.elapsed().as_secs_f64()), input.line);
                 let written = if session.json {
                     output::json_line(out, &report)
                 } else {

@@ -2,7 +2,8 @@
 
 use vsets_exact::{Engines, Rational, Sizing, sum_of};
 use vsets_graph_core::Stopped;
-use vsets_sis::{BySize, Report};
+use vsets_graph_core::log_space::ln_sum;
+use vsets_sis::{BySize, Doubt, Report};
 
 use super::shard::{Piece, Shard};
 use super::size_estimates::{of_one_size, pool};
@@ -98,7 +99,14 @@ fn combine(shards: &[Shard]) -> Result<Answer<Vec<Rational>, BySize>, MergeError
         report.stopped = report
             .stopped
             .or((!shards.iter().all(Shard::is_complete)).then_some(Stopped::TimeLimit));
-        let sizes = if report.estimate.is_ok() { pool(&all_sizes) } else { Vec::new() };
+        let mut sizes = pool(&all_sizes);
+        // The sizes and the total come from surveys of their own, and one may have seen more.
+        let ln_least = ln_sum(sizes.iter().map(|it| 2.0 * it.ln_interval[0] - it.ln_value));
+        if report.estimate.as_ref().is_ok_and(|it| ln_least > 2.0 * it.ln_interval[1] - it.ln_value)
+        {
+            report.estimate = Err(Doubt::Disagreement);
+        }
+        sizes.retain(|_| report.estimate.is_ok());
         return Ok(Answer::Estimated(BySize { report, sizes }));
     }
     let missing: Vec<usize> =

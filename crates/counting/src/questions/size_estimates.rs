@@ -10,8 +10,8 @@ const MAX_DEVIATION: f64 = 5.0;
 
 /// The sizes of sets that join one of the `known` sizes, of at most `most`, and an exact part.
 ///
-/// The errors are added as if they all went one way. Beyond the known sizes the counts are taken
-/// to go on as at their ends, and a size that owes more than a trace to those is left out.
+/// The errors are added as if they all went one way. A size that is not known is taken to go on
+/// from those on either side, and a sum that owes more than a trace to such guesses is left out.
 pub(super) fn convolve(
     known: &[SizeEstimate],
     most: usize,
@@ -20,18 +20,13 @@ pub(super) fn convolve(
 ) -> Vec<SizeEstimate> {
     let exact: Vec<(usize, f64)> =
         ln_exact.iter().copied().enumerate().filter(|it| it.1.is_finite()).collect();
-    let runs = known.chunk_by(|left, right| exact.len() == 1 || left.size + 1 == right.size);
-    let Some(run @ [first, .., last]) = runs.max_by_key(|run| run.len()) else { return Vec::new() };
-    let slopes = [first.ln_value - run[1].ln_value, last.ln_value - run[run.len() - 2].ln_value];
-    let ln_guess = |size: usize| match size {
-        _ if size < first.size => Some(first.ln_value + slopes[0] * (first.size - size) as f64),
-        _ => (last.size < size && size <= most)
-            .then(|| last.ln_value + slopes[1] * (size - last.size) as f64),
-    };
+    let (Some(first), Some(last)) = (known.first(), known.last()) else { return Vec::new() };
+    let ln_guesses: Vec<_> = (0..=most).map(|size| ln_guess(known, size)).collect();
     let of_size = |size: usize| {
         let others = exact.iter().filter_map(|&(taken, ln)| Some((size.checked_sub(taken)?, ln)));
-        let at =
-            |other| run.binary_search_by_key(&other, |it| it.size).ok().map(|index| &run[index]);
+        let at = |other| {
+            known.binary_search_by_key(&other, |it| it.size).ok().map(|index| &known[index])
+        };
         let terms: Vec<_> =
             others.clone().filter_map(|(other, ln)| Some((at(other)?, ln))).collect();
         let sum =
@@ -39,7 +34,8 @@ pub(super) fn convolve(
         let ln_value = Some(sum(|it| it.ln_value)).filter(|ln| ln.is_finite())?;
         let relative_error = (sum(|it| it.ln_value + it.relative_error.ln()) - ln_value).exp();
         let guessed =
-            ln_sum(others.filter_map(|(other, ln)| Some(ln_guess(other)? + ln))) - ln_value;
+            ln_sum(others.filter_map(|(other, ln)| Some((*ln_guesses.get(other)?)? + ln)))
+                - ln_value;
         let ln_interval =
             [sum(|it| it.ln_interval[0]) - rounding, sum(|it| it.ln_interval[1]) + rounding];
         (guessed.exp() <= MAX_GUESSED_SHARE * relative_error).then_some(SizeEstimate {
@@ -50,6 +46,21 @@ pub(super) fn convolve(
         })
     };
     (first.size..last.size + ln_exact.len()).filter_map(of_size).collect()
+}
+
+/// For a size that is not known, the higher of the straight lines through the two known sizes
+/// before it and the two after it.
+fn ln_guess(known: &[SizeEstimate], size: usize) -> Option<f64> {
+    let (before, after) = known.split_at(known.binary_search_by_key(&size, |it| it.size).err()?);
+    let along = |near: Option<&SizeEstimate>, far: Option<&SizeEstimate>| match (near, far) {
+        (Some(near), Some(far)) => {
+            let steps = size.abs_diff(near.size) as f64 / near.size.abs_diff(far.size) as f64;
+            near.ln_value + (near.ln_value - far.ln_value) * steps
+        }
+        (Some(_), None) => f64::INFINITY,
+        (None, _) => f64::NEG_INFINITY,
+    };
+    Some(along(before.last(), before.iter().nth_back(1)).max(along(after.first(), after.get(1))))
 }
 
 /// The mean of independent estimates, for the sizes that they all reached and agree on.
@@ -93,4 +104,17 @@ pub(super) fn of_one_size(mut report: Report, found: Option<&SizeEstimate>) -> R
         Ok(it)
     });
     report
+}
+
+#[test]
+fn sizes_on_both_sides_of_a_gap_are_kept() {
+    let known = [0, 1, 2, 6, 7, 8].map(|size| SizeEstimate {
+        size,
+        ln_value: 0.0,
+        relative_error: 0.01,
+        ln_interval: [-0.03, 0.03],
+    });
+    let sizes = convolve(&known, 8, &[0.0, 0.0], 0.0);
+    assert_eq!(Vec::from_iter(sizes.iter().map(|it| it.size)), [0, 1, 2, 7, 8, 9]);
+    assert!((sizes[1].ln_value - 2f64.ln()).abs() < 1e-12);
 }

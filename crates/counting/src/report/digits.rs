@@ -23,7 +23,7 @@ pub fn earned_digits(relative_error: f64) -> usize {
 }
 
 /// All the digits. The general way is slow enough to show in a stream of tiny graphs.
-pub(super) fn in_full(value: &Rational) -> String {
+pub fn in_full(value: &Rational) -> String {
     match u64::try_from(value.numer()) {
         Ok(short) if value.is_integer() => short.to_string(),
         _ => value.to_string(),

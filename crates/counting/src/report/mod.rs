@@ -8,7 +8,7 @@ mod marginals;
 mod stored;
 
 pub use count::{CountReport, Finding, Minimum, SizeRow};
-pub use digits::{earned_digits, scientific};
+pub use digits::{earned_digits, in_full, scientific};
 pub use find::FindReport;
 pub use marginals::MarginalsReport;
 pub use stored::{SHARD_VERSION, StoredShard};

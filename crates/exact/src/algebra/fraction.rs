@@ -25,6 +25,9 @@ pub fn ln_of(value: &Rational) -> f64 {
 /// The sum of fractions, such as the counts of each size. It reduces once, not for each term.
 pub fn sum_of(values: &[Rational]) -> Rational {
     let common = common_denominator(values);
+    if common.is_one() {
+        return values.iter().map(Rational::numer).sum::<BigInt>().into();
+    }
     lowest_terms(values.iter().map(|value| numerator_over(value, &common)).sum(), common, None)
 }
 
