@@ -19,7 +19,7 @@ pub struct WeightArgs {
     /// Take the vertex weights from the graph's own file
     #[arg(long, group = "weighting")]
     file_weights: bool,
-    /// Optimise the number of members, although the graph's file has vertex weights
+    /// Optimise the number of members, although the graph's file has weights
     #[arg(long, group = "weighting")]
     unweighted: bool,
 }
@@ -68,6 +68,11 @@ impl Source {
             (Self::Unchosen, Some(VertexWeights::Optional(_))) if !sets.concept().is_of_edges() => {
                 Err(Failure::input(
                     "the graph's file has vertex weights; say --file-weights to optimise their sum, or --unweighted for the number of vertices",
+                ))
+            }
+            (Self::Unchosen, _) if sets.concept().is_of_edges() && input.dropped.weights => {
+                Err(Failure::input(
+                    "the graph's file has edge weights or further columns; say --weights FILE to optimise their sum, or --unweighted for the number of edges",
                 ))
             }
             (Self::Unchosen, _) => Self::Fixed(Weights::Unit).of(input, sets, note),

@@ -36,6 +36,8 @@ pub const MAX_BUSHY_HEIGHT: u16 = 64;
 pub const CASES_PER_BATCH: usize = 64;
 /// Past this, listing the sets of one size is hopeless and the polynomial is the only chance.
 pub const MAX_ENUMERATION_TICKS: f64 = 1e16;
+/// What a search for the sets of one size spends on each link of a variable that it decides.
+pub const SEARCH_TICKS_PER_LINK: f64 = 10.0;
 /// This many sizes from an extreme one are counted without the polynomial of the others.
 pub const MAX_LEADING_SIZES: usize = 32;
 /// With fewer items the polynomial is short, and costs little more than its ends.

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use vsets_counting::report::{CountReport, Finding};
-use vsets_counting::{Lister, Options, Question, Scope, Sets};
+use vsets_counting::{Lister, Method, Options, Question, Scope, Sets};
 
 use crate::failure::Outcome;
 use crate::input::GraphArgs;
@@ -39,6 +39,9 @@ pub struct Args {
     optimal: bool,
     #[command(flatten)]
     weights: WeightArgs,
+    /// With --optimal, `auto` refuses work that is predicted to take over a minute, and `exact` goes on
+    #[arg(long, default_value = "auto", value_parser = ["auto", "exact"], requires = "optimal")]
+    method: String,
     /// Stop after N sets
     #[arg(short = 'n', long = "number", value_name = "N")]
     number: Option<u64>,
@@ -54,7 +57,8 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let weights = args.weights.source(args.optimal)?.of(&input, args.of, &|_| ())?;
     let question = Question::new(&input.graph, args.of).weighted(&weights);
     let question = if args.optimal { question.optimal() } else { question };
-    let options = Options { time_limit: args.time_limit, ..Options::for_program(None) };
+    let method = if args.method == "exact" { Method::Exact } else { Method::Auto };
+    let options = Options { method, time_limit: args.time_limit, ..Options::for_program(None) };
     if io::stdout().is_terminal() && args.number.is_none() && !session.quiet {
         // Weights that multiply do not change how many sets there are to list, unless one is zero.
         let counted = if args.optimal { question } else { Question::new(&input.graph, args.of) };

@@ -80,3 +80,33 @@ fn a_file_with_weights_is_not_optimised_without_them_by_accident() {
     assert_eq!(json(&mut optimal(&["--file-weights"]))["optimum"], "5/2");
     assert_eq!(json(&mut optimal(&["--unweighted"]))["optimum"], "2");
 }
+
+#[test]
+fn a_matching_is_not_optimised_without_its_edge_weights_by_accident() {
+    for command in ["count", "list"] {
+        let mut run = vsets(&[command, "-", "--of", "matchings", "--optimal"]);
+        run.write_stdin("u,v,weight\na,b,1\nb,c,10\nc,d,1\n");
+        run.assert().code(2).stderr(contains("--unweighted"));
+        run.arg("--unweighted").assert().success();
+    }
+}
+
+/// A graph6 line of the complete graph on 60 vertices, which no engine can sweep.
+fn k60() -> String {
+    format!("{{{}\n", "~".repeat(295))
+}
+
+#[test]
+fn small_sizes_are_counted_where_the_total_is_out_of_reach() {
+    // Two disjoint edges are four vertices, paired in one of three ways.
+    for (size, count) in [("1", "1770"), ("2", "1462905")] {
+        let mut run = vsets(&["count", "-", "--format", "graph6", "--of", "matchings", "--json"]);
+        assert_eq!(json(run.args(["--size", size]).write_stdin(k60()))["count"], count);
+    }
+}
+
+#[test]
+fn a_list_of_optima_that_are_out_of_reach_is_refused() {
+    let mut run = vsets(&["list", "-", "--format", "graph6", "--of", "matchings", "--optimal"]);
+    run.write_stdin(k60()).assert().code(3).stderr(contains("--method exact"));
+}

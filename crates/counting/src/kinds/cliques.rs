@@ -12,9 +12,11 @@ use vsets_graph_core::Graph;
 use super::maximal_sets;
 use crate::answer::Error;
 
-/// The complement is built if the graph has this share of all edges, or this few vertices.
-const DENSE_SHARE: usize = 10;
-const MAX_COMPLEMENTED_VERTICES: usize = 64;
+/// A graph of this few vertices is always complemented.
+const MAX_TINY_VERTICES: usize = 64;
+/// Up to this many, it is if it has a tenth of all edges. Beyond, it needs half of them, so that the
+/// complement takes no more memory than the graph.
+const MAX_SMALL_VERTICES: usize = 512;
 /// Neighbourhoods of this size take microseconds.
 const MAX_PERIPHERAL_DEGREE: usize = 40;
 /// The estimators hold a complement several times over.
@@ -22,7 +24,8 @@ const BYTES_PER_PAIR: usize = 16;
 
 pub(super) fn model<'a>(graph: &'a Graph, weights: &'a Weights, is_maximal: bool) -> Model<'a> {
     let n = graph.vertex_count();
-    let is_dense = n <= MAX_COMPLEMENTED_VERTICES || graph.edge_count() * DENSE_SHARE >= n * n / 2;
+    let share = if n <= MAX_SMALL_VERTICES { 10 } else { 2 };
+    let is_dense = n <= MAX_TINY_VERTICES || graph.edge_count() * share >= n * n / 2;
     if !is_dense && !matches!(weights, Weights::InAndOut(_)) {
         let cases = Neighborhoods { is_maximal, ..Neighborhoods::new(graph) };
         Model::of_cases(Arc::new(cases), n, Borrowed(weights))

@@ -82,10 +82,12 @@ impl Sets {
 
     /// Whether the optimal sets of this kind are the smallest, and not the largest.
     pub fn is_minimised(self) -> bool {
-        matches!(
-            self,
-            Self::Covers | Self::MinimalCovers | Self::DominatingSets | Self::TotalDominatingSets
-        )
+        use Sets::*;
+        match self {
+            Covers | MinimalCovers | DominatingSets | TotalDominatingSets => true,
+            IndependentSets | MaximalIndependentSets | Cliques | MaximalCliques => false,
+            Matchings | PerfectMatchings | MaximalMatchings => false,
+        }
     }
 
     /// Whether there is a sound estimator for this kind.

@@ -4,7 +4,7 @@ use vsets_graph_core::Control;
 
 use crate::answer::Error;
 use crate::options::Options;
-use crate::policy::limits;
+use crate::policy::{Need, Policy, limits};
 use crate::question::Question;
 
 /// Seconds of one core that may go into avoiding dead ends before the first set comes.
@@ -37,8 +37,16 @@ impl<'a> Lister<'a> {
         control: &Control,
     ) -> Result<Self, Error> {
         question.refuse_optimal(size.map(|_| "a size"))?;
-        let control = options.control(control);
-        let model = question.model(&control)?;
+        let (model, control) = if question.optimal {
+            // No set can be listed until the optimum is known, so that has to fit the budget.
+            let policy = Policy::new(question, Need::Total, options, control)?;
+            policy.exactly(|solver, model| solver.optimum(model))?;
+            (policy.model, policy.control.into_owned())
+        } else {
+            options.validate()?;
+            let control = options.control(control).into_owned();
+            (question.model(&control)?, control)
+        };
         let limits = limits(&model, options.exact_seconds.min(PREPARATION_SECONDS), options);
         Ok(Self(vsets_exact::Lister::new(model, size, limits, &control)))
     }

@@ -8,9 +8,11 @@ use super::polynomial::polynomial;
 use crate::algebra::fraction::Rational;
 use crate::branching::small;
 use crate::driver::{Solver, Used};
+use crate::listing::search::Search;
 use crate::meter::Halt;
 use crate::model::{Members, Model};
-use crate::tuning::MAX_ENUMERATION_TICKS;
+use crate::rules::Rules;
+use crate::tuning::{MAX_ENUMERATION_TICKS, SEARCH_TICKS_PER_LINK};
 
 impl Solver<'_> {
     /// The weight of the sets of each size, from size 0 to the last that is not zero.
@@ -45,11 +47,20 @@ impl Solver<'_> {
             Ok(polynomial(model, &weights, marked, degree, solver)?.coefficient(degree))
         };
         let is_plain = model.common_weight().is_some() && self.takes_shortcuts();
-        let Some(rules) = model.rules().filter(|rules| is_plain && !rules.has_groups()) else {
+        // The cost of a search is known only where all the variables are items.
+        let items = weights.len();
+        let is_searchable = |rules: &&Rules<'_>| items == rules.len() || !rules.is_variable(items);
+        let Some(rules) = model.rules().filter(|rules| is_plain && is_searchable(rules)) else {
             return Ok(scale.apply(by_polynomial(self)?, taken));
         };
-        let ticks = small::predict(rules.graph(), taken, self.meter.memory_limit);
-        let count = match pendants::hubs(rules.graph(), taken.min(left)) {
+        let (ticks, hubs) = match rules.has_groups() {
+            true => (search_ticks(rules, items, taken), None),
+            false => (
+                small::predict(rules.graph(), taken, self.meter.memory_limit),
+                pendants::hubs(rules.graph(), taken.min(left)),
+            ),
+        };
+        let count = match hubs {
             Some(hubs) => pendants::count(rules, &hubs, taken, self),
             None if ticks > self.meter.ticks_left().min(MAX_ENUMERATION_TICKS) => {
                 by_polynomial(self)
@@ -57,11 +68,24 @@ impl Solver<'_> {
             None => match (ticks > 0.0).then(|| self.within(ticks, by_polynomial)) {
                 None | Some(Err(Halt::Work | Halt::Memory)) => {
                     self.note(Used::Branching);
-                    small::count(rules.graph(), taken, &self.meter).map(BigInt::from)
+                    if rules.has_groups() {
+                        let search = Search::new(rules.clone().into_owned(), items, Some(taken));
+                        Ok(search.count(self.meter.control)?.into())
+                    } else {
+                        small::count(rules.graph(), taken, &self.meter).map(BigInt::from)
+                    }
                 }
                 Some(done) => done,
             },
         };
         Ok(scale.apply(count?, taken))
     }
+}
+
+/// The ticks of a search that tries every subset of up to `taken` items.
+fn search_ticks(rules: &Rules<'_>, items: usize, taken: usize) -> f64 {
+    let subsets: f64 =
+        (0..taken.min(items / 2)).map(|i| (items - i) as f64 / (i + 1) as f64).product();
+    let links = 1.0 + rules.graph().edge_count() as f64 / items.max(1) as f64;
+    subsets * links * SEARCH_TICKS_PER_LINK
 }

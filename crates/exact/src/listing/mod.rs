@@ -1,6 +1,6 @@
 //! Lists the sets of a model, each once, in memory that does not grow with their number.
 
-mod search;
+pub(crate) mod search;
 mod terms;
 
 use num_traits::Zero;

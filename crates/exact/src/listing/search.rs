@@ -28,7 +28,7 @@ struct Frame {
     clauses: Range<usize>,
 }
 
-pub(super) struct Search {
+pub(crate) struct Search {
     rules: Rules<'static>,
     items: usize,
     /// The number of items that a solution must take.
@@ -92,6 +92,16 @@ impl Search {
             }
         }
         Ok(false)
+    }
+
+    /// The number of solutions that are still to come.
+    pub fn count(mut self, control: &Control) -> Result<u128, Stopped> {
+        let (mut count, mut solution) = (0, Vec::new());
+        while self.next(&mut solution, control)? {
+            solution.clear();
+            count += 1;
+        }
+        Ok(count)
     }
 
     /// Goes one step down from the state. Returns what else a solution takes, if that finds one.
