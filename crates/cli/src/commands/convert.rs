@@ -52,9 +52,11 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let count = match graphs {
         Graphs::One(input) => {
             let writer = writer(format, &input)?;
-            if input.weights.is_some() {
+            if input.weights.is_some() || input.dropped.weights || input.dropped.direction {
                 // Converting in place would lose them for good.
                 input::check_distinct([Some(args.graph.path()), Some(path)])?;
+            }
+            if input.weights.is_some() {
                 session.note(format_args!("{name} will not have the weights of the vertices"));
             }
             note_renumbering(&writer, format, &input.labels, session);

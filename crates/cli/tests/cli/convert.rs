@@ -40,3 +40,18 @@ fn a_label_does_not_become_a_formula() {
         .assert();
     run.success().stdout(contains("\"'=1+1\""));
 }
+
+#[test]
+fn weights_and_directions_are_not_lost_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("edges.csv", "u,v,weight\na,b,1.5\nb,c,2\n"),
+        ("vertices.col", "p edge 2 1\nn 2 5\ne 1 2\n"),
+        ("arcs.dot", "digraph { a -> b }\n"),
+    ] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        vsets(&["convert"]).args([&path, &path]).assert().code(2).stderr(contains("overwritten"));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}
