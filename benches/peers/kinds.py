@@ -1,7 +1,7 @@
 """Counts another kind of set of a PACE graph with another program, on one thread.
 
-    kinds.py --list              names the programs that are installed
-    kinds.py NAME KIND GRAPH.gr  prints JSON with count, and the seconds of the count alone
+kinds.py --list              names the programs that are installed
+kinds.py NAME KIND GRAPH.gr  prints JSON with count, and the seconds of the count alone
 """
 
 import importlib
